@@ -1,0 +1,27 @@
+//! The values that every other module speaks of. Nothing here does I/O.
+
+mod event;
+mod id;
+mod kinds;
+pub mod markdown;
+pub mod marks;
+mod record;
+pub mod secrets;
+mod sighting;
+pub mod wording;
+
+pub use event::{Event, Kind, Verdict};
+pub use id::Id;
+pub(crate) use kinds::vocabulary;
+pub use kinds::{Level, Link, Request, Review, Severity, State, Tag};
+pub use record::{Action, Evidence, Record, Step};
+pub use sighting::{Sighting, Warning};
+
+/// A calendar day in the writer's own time zone.
+pub type Day = jiff::civil::Date;
+
+/// The version of the record, queue and ledger formats that this build writes.
+pub const FORMAT: u32 = 1;
+
+/// The longest lesson, in characters.
+pub const MAX_LESSON_CHARS: usize = 2_000;

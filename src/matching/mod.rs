@@ -1,0 +1,1 @@
+//! Scores how alike two wordings are.

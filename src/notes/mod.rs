@@ -1,0 +1,1 @@
+//! Finds the lessons in a note.

@@ -1,0 +1,1 @@
+//! Finds and reads the notes of a workspace.
