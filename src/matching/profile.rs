@@ -1,0 +1,86 @@
+//! A wording prepared for comparison, and the score of two.
+
+use super::lexicon::FULL;
+use super::tokens::{self, Token};
+use crate::lesson::Id;
+
+/// A wording prepared for any number of comparisons.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    id: Id,
+    text: Box<str>,
+    pub(super) tokens: Box<[Token]>,
+    /// The distinct content words and their weights, in order of key.
+    pub(super) terms: Box<[(u64, u8)]>,
+    /// The sum of their weights.
+    pub(super) weight: u32,
+}
+
+impl Profile {
+    pub(super) fn new(id: Id, text: &str, tokens: Vec<Token>) -> Self {
+        let mut terms: Vec<_> =
+            tokens.iter().filter(|token| token.is_term()).map(|token| (token.key, token.weight)).collect();
+        terms.sort_unstable_by_key(|&(key, weight)| (key, std::cmp::Reverse(weight)));
+        terms.dedup_by_key(|(key, _)| *key);
+        let weight = terms.iter().map(|(_, weight)| u32::from(*weight)).sum();
+        Self { id, text: text.into(), tokens: tokens.into(), terms: terms.into(), weight }
+    }
+
+    pub fn id(&self) -> Id {
+        self.id
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The weight of a content word in this text.
+    fn weight_of(&self, key: u64) -> Option<u8> {
+        self.terms.binary_search_by_key(&key, |(key, _)| *key).ok().map(|at| self.terms[at].1)
+    }
+
+    pub(super) fn has(&self, key: u64) -> bool {
+        self.weight_of(key).is_some()
+    }
+
+    pub(super) fn spelling(&self, token: &Token) -> &str {
+        &self.text[token.range()]
+    }
+
+    fn shared_weight(&self, other: &Self) -> u32 {
+        let shared = self.terms.iter().filter_map(|&(key, weight)| Some(other.weight_of(key)?.min(weight)));
+        shared.map(u32::from).sum()
+    }
+
+    /// From 0 to 1, in hundredths.
+    pub fn score(&self, other: &Self) -> f64 {
+        if self.id == other.id { 1.0 } else { cosine(self.shared_weight(other), self.weight, other.weight) }
+    }
+
+    /// Two short texts score high on one word in common, which makes them no more than related.
+    pub(super) fn shares_enough(&self, other: &Self) -> bool {
+        let shared = self.shared_weight(other);
+        shared > 2 * u32::from(FULL) || shared * 4 >= self.weight.max(other.weight) * 3
+    }
+
+    /// The words that `other` has too, as this text spells them.
+    pub(super) fn shared_words(&self, other: &Self) -> Vec<String> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let shared = self
+            .tokens
+            .iter()
+            .filter(|token| token.is_term() && other.has(token.key) && seen.insert(token.key));
+        tokens::joined(shared.map(Token::range))
+            .into_iter()
+            .map(|range| self.text[range].to_owned())
+            .collect()
+    }
+}
+
+/// The cosine of two sets of weighted words, in hundredths.
+pub(super) fn cosine(shared: u32, a: u32, b: u32) -> f64 {
+    if shared == 0 {
+        return 0.0;
+    }
+    (100.0 * f64::from(shared) / (f64::from(a) * f64::from(b)).sqrt()).round() / 100.0
+}

@@ -1,0 +1,70 @@
+//! What a "same" verdict between two records asks for.
+
+use jiff::Timestamp;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::certain::{Certain, newest_first};
+use crate::lesson::{Action, Event, Id, Link, Record, Review, Verdict};
+
+/// Two records that are one lesson.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Merge {
+    /// The older one.
+    pub keep: Id,
+    pub gone: Id,
+    /// The one to go is approved, so it is queued for retirement with `merge_into` instead.
+    pub needs_operator: bool,
+    /// Who gave the verdict, if an operator did.
+    pub by: Option<String>,
+}
+
+/// The merges that verdicts still owe. No record is in two: ask again after carrying them out.
+pub fn merges(records: &[Record], verdicts: &[Event<Verdict>]) -> Vec<Merge> {
+    let aliases = records.iter().flat_map(|record| record.aliases.iter().map(move |id| (*id, record)));
+    let named: FxHashMap<_, _> = aliases.chain(records.iter().map(|record| (record.id, record))).collect();
+    let certain = Certain::new(records, verdicts);
+    let mut busy = FxHashSet::default();
+    let mut merges = Vec::new();
+    for verdict in newest_first(verdicts).filter(|verdict| verdict.what.same) {
+        let (Some(&a), Some(&b)) = (named.get(&verdict.what.a), named.get(&verdict.what.b)) else { continue };
+        let age = |record: &Record| (record.created().is_none(), record.created(), record.id);
+        let (keep, gone) = if age(a) <= age(b) { (a, b) } else { (b, a) };
+        let is_answered = gone.merge_into.is_some()
+            || gone.last(Action::Declined).is_some_and(|declined| declined.at >= verdict.at);
+        let is_busy = busy.contains(&keep.id) || busy.contains(&gone.id);
+        if keep.id != gone.id && !is_answered && !is_busy && !certain.different(keep.id, gone.id) {
+            busy.extend([keep.id, gone.id]);
+            let (needs_operator, by) = (gone.review == Review::Approved, verdict.what.by.clone());
+            merges.push(Merge { keep: keep.id, gone: gone.id, needs_operator, by });
+        }
+    }
+    merges
+}
+
+/// Gives `keep` the wordings, evidence and prose of `gone`, whose file the caller removes.
+pub fn absorb(keep: &mut Record, gone: &Record, at: Timestamp, by: Option<&str>) {
+    gone.ids().chain([Id::of(&gone.title)]).for_each(|id| keep.add_alias(id));
+    for evidence in &gone.evidence {
+        let mut evidence = evidence.clone();
+        if matches!(evidence.link, Link::First | Link::Exact) {
+            evidence.link = Link::Confirmed;
+        }
+        keep.evidence.retain(|known| {
+            (known.day, &known.path, &known.text) != (evidence.day, &evidence.path, &evidence.text)
+        });
+        keep.evidence.push(evidence);
+    }
+    keep.evidence.sort();
+    if !gone.body.trim().is_empty() {
+        keep.body = format!("{}\n\n{}", keep.body.trim_end(), gone.body).trim_start().to_owned();
+    }
+    if keep.review == Review::Pending {
+        keep.severity = keep.severity.max(gone.severity);
+        // A link must not bring a rejected lesson back to the queue.
+        if gone.review == Review::Rejected {
+            (keep.review, keep.state, keep.request) = (gone.review, gone.state, None);
+            (keep.reason, keep.decided_by) = (gone.reason.clone(), gone.decided_by.clone());
+        }
+    }
+    keep.log(at, Action::Merged, by, &format!("{} ({}): {}", gone.id, gone.review, gone.title));
+}
