@@ -1,0 +1,67 @@
+//! Adds a lesson to a note, after its last byte.
+
+use pulldown_cmark::{Event, HeadingLevel, Tag as Element};
+
+use super::outline;
+use crate::lesson::{Day, Id, Severity, Tag, markdown};
+
+const HEADING: &str = "Lesson Candidates";
+
+/// The list item that states a lesson.
+pub fn tagged_line(text: &str, tag: Tag, severity: Option<Severity>, same_as: Option<Id>) -> String {
+    let mut line = format!("- [{}] {}", tag.as_str().to_uppercase(), markdown::escape(text));
+    if let Some(severity) = severity {
+        line += &format!(" (severity: {})", severity.as_str().to_uppercase());
+    }
+    if let Some(id) = same_as {
+        line += &format!(" (same as {id})");
+    }
+    line
+}
+
+/// What to write at the end of `note` so that it has `line` under the usual heading.
+///
+/// Nothing is inserted higher up: other programs append to the same file, and evidence cites its lines.
+pub fn append(note: &str, line: &str, day: Day) -> String {
+    if note.is_empty() {
+        return format!("---\ndate: {day}\n---\n\n# {day}\n\n## {HEADING}\n\n{line}\n");
+    }
+    let text = outline::uniform(note);
+    let (mut under_heading, mut last) = (false, None);
+    let mut depth = 0;
+    for (event, range) in markdown::parser(&text).into_offset_iter() {
+        match event {
+            Event::Start(element) => {
+                if depth == 0 {
+                    if let Element::Heading { level, .. } = element {
+                        under_heading = level > HeadingLevel::H1
+                            && markdown::flatten(&text[range.clone()]).eq_ignore_ascii_case(HEADING);
+                    }
+                    last = Some((element, range));
+                }
+                depth += 1;
+            }
+            Event::End(_) => depth -= 1,
+            Event::Rule if depth == 0 => (under_heading, last) = (false, None),
+            _ => {}
+        }
+    }
+    let mut added = String::from(if text.ends_with('\n') { "" } else { "\n" });
+    let closer = match &last {
+        Some((Element::CodeBlock(_) | Element::HtmlBlock, range)) => outline::closer(&text[range.clone()]),
+        _ => None,
+    };
+    if let Some(closer) = closer {
+        added += &format!("{closer}\n");
+    }
+    let continues_list = under_heading && matches!(last, Some((Element::List(None), _)));
+    if !continues_list && (closer.is_some() || !text.ends_with("\n\n")) {
+        added.push('\n');
+    }
+    if !under_heading {
+        added += &format!("## {HEADING}\n\n");
+    }
+    added += &format!("{line}\n");
+    let is_crlf = note.rfind('\n').is_some_and(|at| note[..at].ends_with('\r'));
+    if is_crlf { added.replace('\n', "\r\n") } else { added }
+}

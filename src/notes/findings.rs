@@ -1,0 +1,180 @@
+//! What reading one file gives: its lessons, and the reason for everything left out.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::dates::Date;
+use crate::lesson::marks::{self, Marked};
+use crate::lesson::{Day, Id, MAX_LESSON_CHARS, Sighting, Tag, Warning, wording};
+
+/// How much of a passed-over item is shown.
+const EXCERPT_CHARS: usize = 120;
+
+/// All that one file holds.
+#[derive(Debug, Default, PartialEq)]
+pub struct Reading {
+    /// False when the whole file was passed over.
+    pub read: bool,
+    /// The day whose note this is. A lesson file has none, whatever dates it holds.
+    pub day: Option<Day>,
+    pub sightings: Vec<Sighting>,
+    pub warnings: Vec<Warning>,
+    pub passed_over: Vec<PassedOver>,
+}
+
+/// A file, folder or item that could have been taken for a lesson and was not.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PassedOver {
+    pub path: String,
+    /// `None` for a whole file or folder.
+    pub line: Option<usize>,
+    pub reason: Reason,
+    /// The start of the item; empty for a whole file or folder.
+    pub text: String,
+}
+
+impl PassedOver {
+    pub fn file(path: &str, reason: Reason) -> Self {
+        Self { path: path.to_owned(), line: None, reason, text: String::new() }
+    }
+}
+
+/// Why something was passed over. JSON has the name; `Display` gives the explanation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    Excluded,
+    OtherFolder,
+    Undated,
+    Report,
+    Derived,
+    Chat,
+    Requoted,
+    OwnOutput,
+    Code,
+    Filler,
+    Fragment,
+    Task,
+    Question,
+    Status,
+    ToolOutput,
+    Background,
+    NoAdvice,
+    Mistake,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Excluded => "matches notes.exclude",
+            Self::OtherFolder => "not in a note folder; to read it, add its folder to notes.folders",
+            Self::Undated => "no date in its name or front matter; to read it, add it to notes.sources",
+            Self::Report => "named like a report, not a daily note; to read it, add it to notes.sources",
+            Self::Derived => "a copy or digest of other notes",
+            Self::Chat => "a saved chat, which repeats notes",
+            Self::Requoted => "quoted from an earlier note",
+            Self::OwnOutput => "our own output, pasted in",
+            Self::Code => "a tag inside code or a comment",
+            Self::Filler => "filler",
+            Self::Fragment => "too little to stand alone",
+            Self::Task => "a to-do",
+            Self::Question => "a question",
+            Self::Status => "a status line",
+            Self::ToolOutput => "a tool's output",
+            Self::Background => "background to a lesson",
+            Self::NoAdvice => "gives no advice",
+            Self::Mistake => "a mistake, in a note that tags its lessons",
+        })
+    }
+}
+
+/// A `Reading` in the making.
+pub(super) struct Findings {
+    path: Arc<str>,
+    /// The day of what is being read now. It changes within a lesson file.
+    pub day: Option<Day>,
+    pub reading: Reading,
+}
+
+impl Findings {
+    pub fn new(path: &str) -> Self {
+        Self { path: path.into(), day: None, reading: Reading::default() }
+    }
+
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    pub fn count(&self) -> usize {
+        self.reading.sightings.len()
+    }
+
+    pub fn is_chat(&self) -> bool {
+        self.reading.passed_over.iter().any(|passed| passed.reason == Reason::Chat)
+    }
+
+    /// The day that `date` names, or a warning.
+    pub fn settle(&mut self, date: Date, line: Option<usize>) -> Option<Day> {
+        date.map_err(|problem| self.warn(line, &problem)).ok()
+    }
+
+    pub fn warn(&mut self, line: Option<usize>, message: &str) {
+        self.reading.warnings.push(Warning::new(&self.path, line, message));
+    }
+
+    pub fn pass_file(&mut self, reason: Reason) {
+        self.reading.passed_over.push(PassedOver::file(&self.path, reason));
+    }
+
+    pub fn pass(&mut self, line: usize, reason: Reason, text: &str) {
+        // Cut generously before masking, so that no token is cut short of being recognised.
+        let end = text.char_indices().nth(4 * EXCERPT_CHARS).map_or(text.len(), |(at, _)| at);
+        let text = wording::shorten(&wording::clean(&text[..end]), EXCERPT_CHARS);
+        self.reading.passed_over.push(PassedOver {
+            path: self.path.to_string(),
+            line: Some(line),
+            reason,
+            text,
+        });
+    }
+
+    /// Whether `text` is short enough to be a lesson, marks aside. Warns if it is not.
+    pub fn admits(&mut self, line: usize, text: &str) -> bool {
+        let fits = text.len() <= MAX_LESSON_CHARS
+            || text.len() <= 8 * MAX_LESSON_CHARS
+                && marks::split(text).text.chars().count() <= MAX_LESSON_CHARS;
+        if !fits {
+            let message = format!(
+                "not read: a lesson is longer than the limit of {MAX_LESSON_CHARS} characters; shorten it"
+            );
+            self.warn(Some(line), &message);
+        }
+        fits
+    }
+
+    /// Adds a lesson whose text is clean.
+    pub fn add(&mut self, line: usize, day: Option<Day>, lesson: Marked, labelled_rule: bool) {
+        self.reading.sightings.push(Sighting {
+            id: Id::of(&lesson.text),
+            text: lesson.text,
+            day,
+            path: Arc::clone(&self.path),
+            line,
+            tag: lesson.tag.unwrap_or(Tag::Untagged),
+            labelled_rule,
+            severity: lesson.severity,
+            cites: lesson.cites,
+        });
+    }
+
+    pub fn finish(mut self) -> Reading {
+        self.reading.sightings.sort_by_key(|sighting| sighting.line);
+        self.reading.passed_over.sort_by_key(|passed| passed.line);
+        self.reading.passed_over.dedup();
+        self.reading.warnings.sort();
+        self.reading.warnings.dedup();
+        self.reading
+    }
+}

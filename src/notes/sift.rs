@@ -1,0 +1,98 @@
+//! Tells a lesson from the other things that stand where lessons do.
+
+use super::findings::Reason;
+use super::words::{List, Scan, Words, is_blank, length};
+
+/// The fewest words of an untagged lesson.
+const SHORTEST: usize = 3;
+
+/// Why a tagged line is no lesson. Its writer said that it is one, so little counts against it.
+pub fn tagged(text: &str, words: &Words) -> Option<Reason> {
+    if !text.contains(char::is_alphanumeric) {
+        Some(Reason::Fragment)
+    } else if is_placeholder(text) || text.len() < 60 && is_filler(&words.scan(text), 2) {
+        Some(Reason::Filler)
+    } else {
+        None
+    }
+}
+
+/// Why untagged text is no lesson. With `needs_advice` it must say what to do.
+pub fn untagged(text: &str, words: &Words, needs_advice: bool) -> Option<Reason> {
+    let scan = words.scan(text);
+    let advises = advises(&scan);
+    Some(if is_placeholder(text) || is_filler(&scan, if advises { 2 } else { usize::MAX }) {
+        Reason::Filler
+    } else if is_tool_output(text) && !advises {
+        Reason::ToolOutput
+    } else if text.ends_with([':', '：']) || length(text) < SHORTEST - usize::from(advises) {
+        Reason::Fragment
+    } else if advises {
+        return None;
+    } else if text.ends_with(['?', '？']) {
+        Reason::Question
+    } else if scan.starts_with(List::Status)
+        || text.starts_with(['✅', '☑', '✔', '⏳'])
+        || text.ends_with(['✅', '✓'])
+    {
+        Reason::Status
+    } else if needs_advice {
+        Reason::NoAdvice
+    } else {
+        return None;
+    })
+}
+
+/// Whether the text says what to do: it has a word like "never", or a clause opens with a command.
+pub fn advises(scan: &Scan) -> bool {
+    scan.has(List::Advice)
+        || scan.around(List::Imperatives).any(|(before, after)| {
+            let opens_clause = is_blank(before)
+                || before.trim_end().ends_with(['.', ':', ';', ',', '—', '–', '→', '：', '，', '。', '；'])
+                || before.ends_with(" - ");
+            opens_clause && !after.starts_with([':', '-', '.']) && !is_blank(after)
+        })
+}
+
+/// "None", or a stock phrase like "nothing new" with at most `slack` words after it.
+fn is_filler(scan: &Scan, slack: usize) -> bool {
+    scan.is_qualified(List::Empty)
+        || scan.around(List::Filler).any(|(before, after)| is_blank(before) && length(after) <= slack)
+}
+
+/// What a template has in place of a lesson: `<what you learned>`, `{{lesson}}`, `(fill in)`.
+fn is_placeholder(text: &str) -> bool {
+    [('<', '>'), ('{', '}'), ('[', ']'), ('(', ')'), ('（', '）')].iter().any(|&(open, close)| {
+        text.starts_with(open) && text.ends_with(close) && !text.trim_end_matches(close).contains(close)
+    })
+}
+
+/// Logs, JSON, bare addresses and rows of figures.
+fn is_tool_output(text: &str) -> bool {
+    const OPENINGS: &[&str] = &[
+        "{\"",
+        "[{",
+        "$ ",
+        "traceback (",
+        "error:",
+        "error[",
+        "warning:",
+        "fatal:",
+        "npm err",
+        "exit code",
+        "[info",
+        "[warn",
+        "[error",
+        "[debug",
+        "heartbeat_ok",
+        "no_reply",
+    ];
+    let count = |test: fn(&char) -> bool| text.chars().filter(test).count();
+    let is_row = text.starts_with("L-") && (text.contains(" [ADVISE] ") || text.contains(" [CHECK->"));
+    is_row
+        || OPENINGS
+            .iter()
+            .any(|opening| text.get(..opening.len()).is_some_and(|start| start.eq_ignore_ascii_case(opening)))
+        || count(char::is_ascii_digit) > count(|c| c.is_alphabetic())
+        || text.starts_with('`') && text.ends_with('`') && !text.trim_matches('`').contains('`')
+}

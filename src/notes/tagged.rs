@@ -1,0 +1,167 @@
+//! Lessons that their writer marked with `[RULE]`, `[PATTERN]` or `[HEURISTIC]`.
+
+use super::dates;
+use super::findings::{Findings, Reason};
+use super::outline::{Kind, Outline};
+use super::sift;
+use super::words::{List, Words};
+use crate::lesson::markdown::{Span, spans};
+use crate::lesson::marks::{self, Marked};
+use crate::lesson::{Day, Severity, Tag, wording};
+
+/// In exactly this spelling it introduces something that worked, and is no tag.
+pub const WHAT_WORKED: &str = "[pattern]:";
+
+/// The offset of the tag that makes `text` a lesson, as against one that it only mentions.
+pub fn find(text: &str, words: &Words) -> Option<usize> {
+    let (at, after) = brackets(text).find_map(|at| Some((at, marks::leading_tag(&text[at..])?.2)))?;
+    let before = text[..at].trim_end();
+    if text[at..].starts_with(WHAT_WORKED) || after.starts_with([',', '/', '|', '=', ')', ';']) {
+        return None;
+    }
+    if !before.contains(char::is_alphabetic) {
+        return Some(at);
+    }
+    let lead = before.trim_end_matches([':', '：']);
+    let last_word = lead.rsplit(' ').next().unwrap_or(lead);
+    let first_word = after.split(' ').next().unwrap_or(after);
+    let is_mention = [last_word, first_word].iter().any(|word| {
+        words.scan(word).is(List::Mentions) && (*word == last_word || word.starts_with(char::is_lowercase))
+    }) || after.starts_with('[') && marks::leading_tag(after).is_some();
+    let after_pause = !before.ends_with(|c: char| c.is_alphanumeric() || "(\"“'".contains(c));
+    let is_shouted = !text[at + 1..].starts_with(char::is_lowercase)
+        && after.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase());
+    (!is_mention && after.contains(char::is_alphanumeric) && (after_pause || is_shouted)).then_some(at)
+}
+
+/// The offsets of the `[` outside code spans.
+pub fn brackets(text: &str) -> impl Iterator<Item = usize> {
+    let mut end = 0;
+    let spans = if text.contains('[') { spans(text) } else { Vec::new() };
+    spans.into_iter().flat_map(move |span| {
+        let (Span::Code(part) | Span::Prose(part)) = span;
+        let start = end;
+        end += part.len();
+        let prose = if matches!(span, Span::Prose(_)) { part } else { "" };
+        prose.match_indices('[').map(move |(at, _)| start + at)
+    })
+}
+
+/// Reads every tagged lesson and marks its blocks as taken. Says whether there was one.
+/// With `dated`, headings and items may give dates of their own.
+pub fn read(outline: &mut Outline, words: &Words, dated: bool, found: &mut Findings) -> bool {
+    let (before, file_day) = (found.count(), found.day);
+    let mut days: Vec<(u8, Option<Day>)> = Vec::new();
+    for at in 0..outline.blocks.len() {
+        let block = &outline.blocks[at];
+        let text = outline.text(block);
+        if let (Kind::Heading(level), true) = (block.kind, dated) {
+            days.retain(|(outer, _)| *outer < level);
+            days.extend(dates::find(text).map(|(_, date)| (level, found.settle(date, Some(block.line)))));
+        }
+        match block.kind {
+            _ if block.taken => {}
+            Kind::Break => {}
+            Kind::Code { .. } if text.is_empty() => {}
+            Kind::Code { closed: true } => found.pass(block.line, Reason::Code, text),
+            Kind::Code { closed: false } => found.warn(
+                Some(block.line),
+                "this code fence or comment is never closed, and hides a tagged lesson below it; close it",
+            ),
+            _ => {
+                if let Some(start) = find(text, words) {
+                    let day = days.last().map_or(file_day, |(_, day)| *day);
+                    let end = lesson(outline, at, start, words, dated.then_some(day), found);
+                    outline.blocks[at..end].iter_mut().for_each(|block| block.taken = true);
+                }
+            }
+        }
+    }
+    found.count() > before
+}
+
+/// Reads the lesson whose tag is at `start` in block `at`, and gives the index after its last block.
+fn lesson(
+    outline: &Outline,
+    at: usize,
+    start: usize,
+    words: &Words,
+    section_day: Option<Option<Day>>,
+    found: &mut Findings,
+) -> usize {
+    let block = &outline.blocks[at];
+    let whole = outline.text(block);
+    let Some((tag, severity, mut text)) = marks::leading_tag(&whole[start..]) else { return at + 1 };
+    let is_free =
+        |index: usize| outline.blocks.get(index).filter(|next| find(outline.text(next), words).is_none());
+    let mut end = at + 1;
+    let continues = |kind| {
+        matches!(
+            (block.kind, kind),
+            (Kind::Heading(_) | Kind::Paragraph, Kind::Paragraph)
+                | (Kind::Cell { .. }, Kind::Cell { column: 1.., .. })
+        )
+    };
+    if let Some(next) = is_free(end).filter(|next| text.is_empty() && continues(next.kind)) {
+        (text, end) = (outline.text(next), end + 1);
+    }
+    if !found.admits(block.line, text) {
+        return end;
+    }
+    let mut day = section_day.unwrap_or(found.day);
+    if section_day.is_some() {
+        let (date, rest) = dates::take(text);
+        if let Some(date) = date.or_else(|| Some(dates::find(&whole[..start])?.1)) {
+            (day, text) = (found.settle(date, Some(block.line)), rest);
+        }
+    }
+    let mut lesson = with_marks(text, tag, severity);
+    let details = match block.kind {
+        Kind::Cell { .. } => {
+            end + outline.blocks[end..]
+                .iter()
+                .take_while(|next| matches!(next.kind, Kind::Cell { column: 1.., .. }))
+                .count()
+        }
+        _ => outline.end_of(at),
+    };
+    for (index, detail) in (end..details).map_while(|index| Some((index, is_free(index)?))) {
+        let text = outline.text(detail);
+        let marks = if text.len() < 80 { marks::split(&format!("({text})")) } else { Marked::default() };
+        let in_cell = text.parse().ok().filter(|_| matches!(detail.kind, Kind::Cell { .. }));
+        lesson.severity = lesson.severity.or(marks.severity).or(in_cell);
+        lesson.cites = lesson.cites.or(marks.cites);
+        if block.kind == Kind::Item {
+            end = index + 1;
+        }
+    }
+    let refusal = if block.stamped { Some(Reason::OwnOutput) } else { sift::tagged(&lesson.text, words) };
+    match refusal {
+        Some(reason) => found.pass(block.line, reason, whole),
+        None => found.add(block.line, day, lesson, false),
+    }
+    end
+}
+
+/// Takes the marks off the text that follows a tag. Beside a tag, a bare `(HIGH)` is a severity too.
+fn with_marks(text: &str, tag: Tag, severity: Option<Severity>) -> Marked {
+    let clean = wording::clean(text);
+    let mut text = clean.as_str();
+    let mut bare = None;
+    if let Some((inside, rest)) = text.strip_prefix(['[', '(']).and_then(|open| open.split_once([']', ')']))
+        && let Ok(level) = inside.parse()
+    {
+        (bare, text) = (Some(level), rest);
+    } else if let Some((rest, inside)) =
+        text.strip_suffix([']', ')']).and_then(|open| open.rsplit_once(['[', '(']))
+        && let (Ok(level), false) = (inside.parse(), inside.contains(char::is_lowercase))
+    {
+        (bare, text) = (Some(level), rest);
+    }
+    let mut lesson = marks::split(text);
+    let separators = [": ", "- ", "– ", "— ", "→ "];
+    if let Some(separator) = separators.iter().find(|separator| lesson.text.starts_with(**separator)) {
+        lesson.text.drain(..separator.len());
+    }
+    Marked { tag: Some(tag), severity: lesson.severity.or(severity).or(bare), ..lesson }
+}

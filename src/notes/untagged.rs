@@ -1,0 +1,327 @@
+//! Lessons without a tag: under a heading such as "Lessons learned", or after a label such as "Lesson:".
+
+use std::ops::Range;
+
+use super::cues::{self, Cue, Title};
+use super::findings::{Findings, Reason};
+use super::outline::{Block, Kind, Outline};
+use super::words::{List, Words, length};
+use super::{dates, sift};
+use crate::lesson::{marks, wording};
+
+/// The fewest words with which a heading or an item states a lesson, and does not just name a topic.
+const STATEMENT: usize = 5;
+
+/// Reads a daily note.
+pub fn read_note(outline: &Outline, words: &Words, has_tags: bool, found: &mut Findings) {
+    Walk { outline, words, has_tags, dated: false, found }.sections(0..outline.blocks.len(), None);
+}
+
+/// Reads a file that is one long list of lessons, in which headings and items carry the dates.
+pub fn read_collection(outline: &Outline, words: &Words, found: &mut Findings) {
+    Walk { outline, words, has_tags: false, dated: true, found }
+        .sections(0..outline.blocks.len(), Some(Cue::Lessons));
+}
+
+pub struct Walk<'a> {
+    pub outline: &'a Outline,
+    pub words: &'a Words,
+    pub has_tags: bool,
+    /// Whether headings, fields and items may give dates of their own.
+    pub dated: bool,
+    pub found: &'a mut Findings,
+}
+
+impl<'a> Walk<'a> {
+    fn text(&self, at: usize) -> &'a str {
+        self.outline.text(&self.outline.blocks[at])
+    }
+
+    /// Reads `range`, whose items are lessons if there is a `cue`. Labels count everywhere.
+    pub fn sections(&mut self, range: Range<usize>, cue: Option<Cue>) {
+        let blocks = &self.outline.blocks;
+        let mut at =
+            range.clone().find(|at| matches!(blocks[*at].kind, Kind::Heading(_))).unwrap_or(range.end);
+        self.body(range.start..at, cue);
+        while at < range.end {
+            let end = self.outline.end_of(at).min(range.end);
+            let outer_day = self.found.day;
+            if self.dated {
+                self.date_entry(at..end);
+            }
+            self.section(at, at + 1..end, cue);
+            self.found.day = outer_day;
+            at = end;
+        }
+    }
+
+    /// Takes the day from the heading that opens `entry`, or from a field like `Date:` below it.
+    pub fn date_entry(&mut self, entry: Range<usize>) {
+        let blocks = &self.outline.blocks;
+        let field = (entry.start + 1..entry.end)
+            .take_while(|at| !matches!(blocks[*at].kind, Kind::Heading(_)))
+            .find_map(|at| {
+                let (name, value) = cues::field(self.text(at))?;
+                self.words.scan(name).is(List::Dates).then(|| Some((at, dates::find(value)?.1)))?
+            });
+        if let Some((at, date)) =
+            field.or_else(|| Some((entry.start, dates::find(self.text(entry.start))?.1)))
+        {
+            self.found.day = self.found.settle(date, Some(blocks[at].line));
+        }
+    }
+
+    fn section(&mut self, at: usize, inside: Range<usize>, outer: Option<Cue>) {
+        let heading = &self.outline.blocks[at];
+        if heading.taken {
+            return self.sections(inside, None);
+        }
+        let is_title = at == 0 && heading.kind == Kind::Heading(1);
+        let text = cues::bare_title(self.text(at));
+        match (cues::title(text, self.words), outer) {
+            (_, Some(_)) if is_title => self.sections(inside, outer),
+            (Title::List(cue), _) if is_title && length(text) > 2 => {
+                let first = inside
+                    .clone()
+                    .find(|at| matches!(self.outline.blocks[*at].kind, Kind::Heading(_)))
+                    .unwrap_or(inside.end);
+                self.body(inside.start..first, Some(cue));
+                self.sections(first..inside.end, None);
+            }
+            (Title::List(cue), _) => self.sections(inside, Some(cue)),
+            (Title::Lesson(cue, lesson), _) => {
+                if !self.labelled(inside.clone()) && !self.offer(heading, lesson, cue) {
+                    self.sections(inside, Some(cue));
+                }
+            }
+            (Title::Other, Some(cue)) => self.entry(heading, text, inside, cue),
+            (Title::Background, _) | (Title::Other, None) => self.sections(inside, None),
+        }
+    }
+
+    /// A heading among lessons states one, or tells of an incident, or names a group of them.
+    fn entry(&mut self, heading: &Block, text: &str, inside: Range<usize>, cue: Cue) {
+        let blocks = &self.outline.blocks[inside.clone()];
+        let has_entries = blocks.iter().any(|block| {
+            matches!(block.kind, Kind::Heading(_))
+                && cues::title(cues::bare_title(self.outline.text(block)), self.words) == Title::Other
+        });
+        let is_list = blocks.iter().find(|block| block.kind != Kind::Break).is_some_and(|block| {
+            let is_field = cues::field(self.outline.text(block))
+                .is_some_and(|(name, _)| self.words.scan(name).names_field());
+            block.kind != Kind::Paragraph && !matches!(block.kind, Kind::Heading(_)) && !is_field
+        });
+        let advises = length(text) >= 3 && sift::advises(&self.words.scan(text));
+        if has_entries || is_list && !advises {
+            self.sections(inside, Some(cue));
+        } else if !self.labelled(inside.clone())
+            && !((advises || length(text) >= STATEMENT) && self.offer(heading, text, cue))
+        {
+            self.sections(inside, Some(cue));
+        }
+    }
+
+    /// Reads only what `range` itself marks as a lesson, and says whether it has one.
+    pub fn labelled(&mut self, range: Range<usize>) -> bool {
+        let before = self.found.count();
+        self.sections(range.clone(), None);
+        self.found.count() > before || self.outline.blocks[range].iter().any(|block| block.taken)
+    }
+
+    /// Reads blocks that have no heading among them.
+    fn body(&mut self, range: Range<usize>, mut cue: Option<Cue>) {
+        let blocks = &self.outline.blocks;
+        let mut at = range.start;
+        let mut after_list = false;
+        while at < range.end {
+            let block = &blocks[at];
+            let mut end = at + 1;
+            match block.kind {
+                Kind::Break if !self.dated => cue = None,
+                Kind::Cell { .. } => end = self.table(at..range.end, cue),
+                _ if block.taken => {}
+                Kind::Item => {
+                    end = self.outline.end_of(at).min(range.end);
+                    self.item(at, at + 1..end, cue);
+                    after_list = true;
+                }
+                Kind::Paragraph => {
+                    let led = at + 1..self.outline.end_of(at).min(range.end);
+                    end = self.paragraph(
+                        at,
+                        led,
+                        cue.map(|cue| if after_list && block.bold == 0 { cue.weakened() } else { cue }),
+                    );
+                }
+                _ => {}
+            }
+            at = end;
+        }
+    }
+
+    /// Reads a paragraph, with the blocks in `led` if it introduces them. Gives the next index.
+    fn paragraph(&mut self, at: usize, led: Range<usize>, cue: Option<Cue>) -> usize {
+        let (block, text) = (&self.outline.blocks[at], self.text(at));
+        if text.ends_with([':', '：']) || block.bold >= text.len() {
+            let leads_list =
+                self.outline.blocks[led.clone()].first().is_some_and(|next| next.kind == Kind::Item);
+            match (cues::lead_in(text, self.words), cue) {
+                (Title::List(cue), _) => self.body(led.clone(), Some(cue)),
+                (Title::Background, _) => self.body(led.clone(), None),
+                (Title::Other, Some(_)) if leads_list && !self.states_lesson(text) => {
+                    self.body(led.clone(), cue)
+                }
+                _ if self.outline.blocks[led.clone()]
+                    .first()
+                    .is_some_and(|next| next.bold > 0 && !leads_list) =>
+                {
+                    self.item(at, at..at, cue);
+                    return at + 1;
+                }
+                _ => self.item(at, led.clone(), cue),
+            }
+            return led.end;
+        }
+        // What stands above a list, or a file's entries, mostly introduces them.
+        let next = self.outline.blocks.get(at + 1).map(|next| next.kind);
+        let is_preface = self.dated
+            && self
+                .outline
+                .blocks
+                .iter()
+                .take(at)
+                .take(12)
+                .all(|block| matches!(block.kind, Kind::Heading(1) | Kind::Paragraph))
+            && at < 12
+            && self.outline.blocks[at..]
+                .iter()
+                .any(|block| matches!(block.kind, Kind::Heading(_) | Kind::Item | Kind::Cell { .. }));
+        let cue = cue
+            .filter(|_| !is_preface)
+            .map(|cue| if next == Some(Kind::Item) && block.bold == 0 { cue.weakened() } else { cue });
+        self.item(at, at..at, cue);
+        at + 1
+    }
+
+    fn states_lesson(&self, text: &str) -> bool {
+        !text.ends_with([':', '：']) && (length(text) >= STATEMENT || sift::advises(&self.words.scan(text)))
+    }
+
+    /// Reads one item. What is nested in it explains it, unless it has a label of its own.
+    fn item(&mut self, at: usize, children: Range<usize>, cue: Option<Cue>) {
+        let (block, text) = (&self.outline.blocks[at], self.text(at));
+        let outer_day = self.found.day;
+        let text = self.undated(block, text);
+        let title = if children.is_empty() { Title::Other } else { cues::lead_in(text, self.words) };
+        if let Title::List(cue) = title {
+            self.body(children, Some(cue));
+        } else if let Some((cue, lesson)) = cues::label(text, self.words) {
+            self.offer_with(block, lesson, children, cue);
+        } else if !self.labelled(children.clone())
+            && let Some(cue) = cue
+        {
+            let name = cues::field(text).map(|(name, value)| (self.words.scan(name), value));
+            match name {
+                Some((name, value)) if name.is_qualified(List::Remedies) => {
+                    self.offer_with(block, value, children, cue.weakened())
+                }
+                Some((name, value)) if name.is_qualified(List::Mistakes) => {
+                    self.offer_with(block, value, children, Cue::Mistakes)
+                }
+                Some((name, _)) if name.is_qualified(List::Background) || name.is(List::Dates) => {
+                    self.found.pass(block.line, Reason::Background, text);
+                }
+                _ if !children.is_empty() && length(text) < 3 => self.body(children, Some(cue)),
+                _ => self.offer_with(block, text, children, cue),
+            }
+        }
+        self.found.day = outer_day;
+    }
+
+    /// `text` without a date of its own, which becomes the current day.
+    fn undated<'t>(&mut self, block: &Block, text: &'t str) -> &'t str {
+        let (Some(date), rest) = (if self.dated { dates::take(text) } else { (None, text) }) else {
+            return text;
+        };
+        self.found.day = self.found.settle(date, Some(block.line));
+        rest
+    }
+
+    /// Offers `text`, completed by its children if it only introduces them.
+    fn offer_with(&mut self, block: &Block, text: &str, children: Range<usize>, cue: Cue) {
+        if self.states_lesson(text) || children.is_empty() {
+            self.offer(block, text, cue);
+            return;
+        }
+        let parts: Vec<_> = children
+            .filter(|at| self.outline.blocks[*at].is_prose())
+            .map(|at| self.text(at))
+            .take(8)
+            .collect();
+        let whole = format!("{}: {}", text.trim_end_matches([':', '：']), parts.join("; "));
+        self.offer(block, whole.trim_start_matches([':', ' ']), cue);
+    }
+
+    /// Reads the column of lessons in the table that starts `range`, and gives the index after it.
+    fn table(&mut self, range: Range<usize>, cue: Option<Cue>) -> usize {
+        let blocks = &self.outline.blocks;
+        let is_cell =
+            |at: &usize| matches!(blocks[*at].kind, Kind::Cell { column, header } if column > 0 || !header);
+        let end = (range.start + 1..range.end).find(|at| !is_cell(at)).unwrap_or(range.end);
+        let names: Vec<_> = (range.start..end)
+            .take_while(|at| matches!(blocks[*at].kind, Kind::Cell { header: true, .. }))
+            .map(|at| self.words.scan(self.text(at)))
+            .collect();
+        let column = |list| names.iter().position(|name| name.is_qualified(list));
+        let named = column(List::Lessons)
+            .or(column(List::Labels).filter(|_| cue.is_some()))
+            .map(|at| (at, Cue::Lessons));
+        let implied = || {
+            column(List::Rules)
+                .map(|at| (at, Cue::Rule))
+                .or(column(List::Prevention).or(column(List::Remedies)).map(|at| (at, Cue::Lessons)))
+        };
+        let Some((lessons, cue)) = named.or_else(|| cue.and_then(|_| implied())) else { return end };
+        let outer_day = self.found.day;
+        for row in blocks[range.start..end].chunks_exact(names.len()).skip(1) {
+            let date = column(List::Dates)
+                .filter(|_| self.dated)
+                .and_then(|at| dates::find(self.outline.text(&row[at])));
+            self.found.day = date.map_or(outer_day, |(_, date)| self.found.settle(date, Some(row[0].line)));
+            if !row.iter().any(|cell| cell.taken) {
+                self.offer(&row[lessons], self.outline.text(&row[lessons]), cue);
+            }
+        }
+        self.found.day = outer_day;
+        end
+    }
+
+    /// Adds `text` as a lesson, or notes why it is none. Says whether it was added.
+    pub fn offer(&mut self, block: &Block, text: &str, cue: Cue) -> bool {
+        if !self.found.admits(block.line, text) {
+            return false;
+        }
+        let mut lesson = marks::split(&wording::clean(cues::undecorated(text)));
+        lesson.tag = None;
+        let refusal = if block.stamped {
+            Some(Reason::OwnOutput)
+        } else if block.task {
+            Some(Reason::Task)
+        } else if block.struck {
+            Some(Reason::Status)
+        } else if cue == Cue::Mistakes && self.has_tags {
+            Some(Reason::Mistake)
+        } else {
+            sift::untagged(
+                &lesson.text,
+                self.words,
+                cue == Cue::Reflections || block.italic || text.starts_with('✅'),
+            )
+        };
+        match refusal {
+            Some(reason) => self.found.pass(block.line, reason, text),
+            None => self.found.add(block.line, self.found.day, lesson, cue == Cue::Rule),
+        }
+        refusal.is_none()
+    }
+}
