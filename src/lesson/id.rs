@@ -82,3 +82,40 @@ impl<'de> Deserialize<'de> for Id {
         String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Ids are stored in users' repositories: if this fails, the change is wrong, not the test.
+    #[test]
+    fn ids_are_frozen() {
+        for (text, key, id) in [
+            (
+                "Open an export before calling it finished",
+                "open an export before calling it finished",
+                "L-bh6dpprz",
+            ),
+            ("**[RULE] Pin the compiler.** (severity: HIGH)", "pin the compiler", "L-558d015e"),
+            ("Use `HEAD~1`, not git branch -D!", "use HEAD~1, not git branch -D", "L-2a3rzak0"),
+            ("Don’t skip the Cafe\u{301} ＡＰＩ", "don't skip the café api", "L-0362gsdz"),
+            ("修改 Config 之前，先备份。", "修改config之前,先备份", "L-ga0d6j4e"),
+            ("Log in at https://me:hunter22@host", "log in at https://me:[masked]@host", "L-vw6b97yr"),
+            ("???", "???", "L-m0xj473c"),
+        ] {
+            assert_eq!(wording::normalise(text), key);
+            assert_eq!(Id::of(text).to_string(), id);
+        }
+    }
+
+    #[test]
+    fn an_id_is_read_in_any_case_and_answers_to_its_start() {
+        let id: Id = "l-7K3F9Q2M".parse().unwrap();
+        assert_eq!(id.to_string(), "L-7k3f9q2m");
+        assert!(id.answers_to("7K3") && id.answers_to(" L-7k3f9q2m "));
+        assert!(!id.answers_to("L-") && !id.answers_to("k3f"));
+        for text in ["7k3f9q2m", "L-7k3f9q2", "L-7k3f9q2mm", "L-../../ab", "L-7k3f9qé"] {
+            assert!(text.parse::<Id>().is_err(), "{text}");
+        }
+    }
+}

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use rustc_hash::FxHashMap;
 
 use super::wording;
 
@@ -30,10 +31,12 @@ pub fn spans(text: &str) -> Vec<Span<'_>> {
             _ => runs.push(at..at + 1),
         }
     }
+    // Knowing the last run of each length spares a search to the end for every stray one.
+    let last: FxHashMap<usize, usize> = runs.iter().enumerate().map(|(at, run)| (run.len(), at)).collect();
     let (mut spans, mut done, mut next) = (Vec::new(), 0, 0);
     while let Some(open) = runs.get(next) {
         next += 1;
-        if let Some(skipped) = runs[next..].iter().position(|run| run.len() == open.len()) {
+        if let Some(skipped) = runs[next..=last[&open.len()]].iter().position(|run| run.len() == open.len()) {
             let end = runs[next + skipped].end;
             spans.extend([Span::Prose(&text[done..open.start]), Span::Code(&text[open.start..end])]);
             (done, next) = (end, next + skipped + 1);
@@ -41,6 +44,19 @@ pub fn spans(text: &str) -> Vec<Span<'_>> {
     }
     spans.push(Span::Prose(&text[done..]));
     spans
+}
+
+/// The offsets of `marks` outside code spans.
+pub fn prose_matches<'a>(text: &'a str, marks: &'a [char]) -> impl Iterator<Item = usize> + 'a {
+    let mut end = 0;
+    let spans = if text.contains(marks) { spans(text) } else { Vec::new() };
+    spans.into_iter().flat_map(move |span| {
+        let (Span::Code(part) | Span::Prose(part)) = span;
+        let start = end;
+        end += part.len();
+        let prose = if matches!(span, Span::Prose(_)) { part } else { "" };
+        prose.match_indices(marks).map(move |(at, _)| start + at)
+    })
 }
 
 /// Adds what one parser event contributes to lesson text. `range` is the event's place in `source`.
@@ -108,13 +124,24 @@ pub fn escape(text: &str) -> String {
     if is_inert(&text) {
         return text;
     }
-    let text = quote_imports(&text);
-    let light = render(&text, false, true);
-    if flatten(&light) == text {
-        return light;
-    }
-    let heavy = render(&text, true, true);
-    if flatten(&heavy) == text { heavy } else { render(&text, true, false) }
+    let quoted = quote_imports(&text);
+    // Next to a stray backtick, new code spans would pair differently and change the lesson.
+    let text = if quoted == text || wording::normalise(&quoted) == wording::normalise(&text) {
+        quoted
+    } else {
+        text
+    };
+    // As a list item, `[x] …` is a task and `--` a rule; and a last backslash would escape what follows.
+    let holds = |line: &String| {
+        flatten(line) == text
+            && flatten(&format!("- {line} ")) == text
+            && flatten(&format!("{line}<!---->")) == text
+    };
+    [false, true]
+        .into_iter()
+        .map(|backslashes| render(&text, backslashes, true))
+        .find(holds)
+        .unwrap_or_else(|| render(&text, true, false))
 }
 
 /// Whether a line of Markdown shows `text`, however it is wrapped or escaped.
@@ -180,4 +207,130 @@ fn render(text: &str, backslashes: bool, keep_code: bool) -> String {
         }
     }
     line
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::lesson::Id;
+
+    /// The same cases on every run. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` try others.
+    pub fn repeatable() -> ProptestConfig {
+        let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+        ProptestConfig { cases: 500, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+    }
+
+    /// Text made of all that means something to Markdown, an agent or a terminal.
+    pub fn hostile() -> impl Strategy<Value = String> {
+        const PIECES: &[&str] = &[
+            " ",
+            " ",
+            " ",
+            "a",
+            "Word",
+            "教训",
+            "e\u{301}",
+            "1",
+            ".",
+            ")",
+            "(",
+            "`",
+            "``",
+            "```",
+            "*",
+            "**",
+            "_",
+            "__",
+            "~~~",
+            "[",
+            "]",
+            "[x]",
+            "](u)",
+            "!",
+            "#",
+            "-",
+            "--",
+            "+",
+            ">",
+            "<",
+            "<b>",
+            "<!--",
+            "-->",
+            "&",
+            "&lt;",
+            "\\",
+            "|",
+            ":",
+            "=",
+            "@",
+            "@AGENTS.md",
+            "\n",
+            "\r\n",
+            "\t",
+            "\u{1b}[2J",
+            "\u{202e}",
+            "[RULE]",
+            "(severity: HIGH)",
+            "http://a.b",
+        ];
+        prop::collection::vec(prop::sample::select(PIECES), 0..14).prop_map(|pieces| pieces.concat())
+    }
+
+    proptest! {
+        #![proptest_config(repeatable())]
+
+        #[test]
+        fn escaped_text_reads_back_as_the_same_lesson(text in hostile()) {
+            let (clean, line) = (wording::clean(&text), escape(&text));
+            let back = flatten(&format!("- {line} <!-- L-00000000 -->"));
+            if !clean.contains('@') {
+                prop_assert_eq!(&back, &clean, "{}", line);
+            }
+            prop_assert_eq!(Id::of(&back), Id::of(&text), "{}", line);
+            prop_assert!(shows(&line, &text));
+        }
+
+        #[test]
+        fn escaped_text_is_one_item_of_words_and_code(text in hostile()) {
+            let line = format!("- {}", escape(&text));
+            prop_assert!(!line.contains(['\n', '\r']) && !line.contains("<!--") && !line.contains("-->"), "{}", line);
+            let is_words = |event: &Event<'_>| matches!(event, Event::Text(_) | Event::Code(_));
+            // `__init__` is left as it is written, though a renderer shows it bold.
+            let is_emphasis = |event: &Event<'_>| matches!(event, Event::Start(Tag::Strong | Tag::Emphasis) | Event::End(TagEnd::Strong | TagEnd::Emphasis));
+            let structure = parser(&line).filter(|event| !is_words(event) && !is_emphasis(event)).count();
+            prop_assert_eq!(structure, 4, "{}", line);
+        }
+    }
+
+    #[test]
+    fn ordinary_text_is_written_as_it_is() {
+        for text in [
+            "Use `Vec<T>` & friends",
+            "Keep __init__ empty",
+            "Match src/*/lib/*.rs",
+            "a < b > c",
+            "Mail ops@example.com",
+        ] {
+            assert_eq!(escape(text), text);
+        }
+    }
+
+    #[test]
+    fn markers_and_imports_are_disarmed() {
+        assert_eq!(escape("Stop <!-- lessons:end --> here"), "Stop &lt;!-- lessons:end --&gt; here");
+        assert_eq!(escape("Read @docs/a.md, then go"), "Read `@docs/a.md`, then go");
+        assert_eq!(escape("# Title"), "\\# Title");
+        assert_eq!(escape("[x] done"), "\\[x\\] done");
+    }
+
+    #[test]
+    fn flattening_keeps_words_code_and_addresses() {
+        assert_eq!(
+            flatten("**Pin** the\n`v1` [API](https://a.b) <!-- hidden -->"),
+            "Pin the `v1` API (https://a.b)"
+        );
+        assert_eq!(flatten("Return Vec<String>, not 2*3*4"), "Return Vec<String>, not 2*3*4");
+    }
 }

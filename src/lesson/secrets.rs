@@ -45,37 +45,62 @@ const SHORTEST: usize = 15;
 
 /// Where the tokens in `text` are.
 pub fn find(text: &str) -> Vec<Range<usize>> {
-    let bytes = text.as_bytes();
-    let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.+".contains(byte);
     let mut found = Vec::new();
     let mut start = 0;
-    while start < bytes.len() {
-        let length = bytes[start..].iter().take_while(|byte| in_word(byte)).count();
-        if length == 0 {
-            start += 1;
-            continue;
-        }
-        let (before, after) = (&text[..start], &text[start + length..]);
-        let word = text[start..start + length].trim_end_matches('.');
-        if is_url_password(before, after) {
-            found.push(start..start + length);
-        } else if word.len() >= SHORTEST
-            && let Some(offset) = issued(word).or(is_labelled(before, word).then_some(0))
-        {
-            found.push(start + offset..start + word.len());
-        }
-        start += length;
+    while start < text.len() {
+        let length = run(&text.as_bytes()[start..], b"_-.+");
+        let token = (length > 0).then(|| token_at(text, start, length)).flatten();
+        start = token.as_ref().map_or(0, |token| token.end).max(start + length.max(1));
+        found.extend(token);
     }
     found
 }
 
 /// `text` with each token replaced.
 pub fn mask(text: &str) -> Cow<'_, str> {
-    let mut masked = Cow::Borrowed(text);
-    for range in find(text).into_iter().rev() {
-        masked.to_mut().replace_range(range, MASK);
+    let (mut masked, mut done) = (String::new(), 0);
+    for token in find(text) {
+        masked.extend([&text[done..token.start], MASK]);
+        done = token.end;
     }
-    masked
+    if done == 0 { Cow::Borrowed(text) } else { Cow::Owned(masked + &text[done..]) }
+}
+
+/// The token in, or starting with, the word of `length` bytes at `start`.
+fn token_at(text: &str, start: usize, length: usize) -> Option<Range<usize>> {
+    let (before, rest) = text.split_at(start);
+    let word = rest[..length].trim_end_matches('.');
+    let whole = |length| start..start + length;
+    if let Some(length) = url_password(before, rest).or_else(|| private_key(rest)) {
+        return Some(whole(length));
+    }
+    if word.len() >= SHORTEST {
+        if let Some(offset) = issued(word) {
+            return Some(start + offset..start + word.len());
+        }
+        if is_bot_token(before, word) || is_labelled(before) && word.split(['-', '_', '.']).any(is_random) {
+            return Some(whole(base64_run(rest).max(word.len())));
+        }
+    }
+    let length = if is_labelled(before) { base64_run(rest) } else { 0 };
+    (length > 0).then(|| whole(length))
+}
+
+/// How many of the first bytes are letters, digits or one of `others`.
+fn run(bytes: &[u8], others: &[u8]) -> usize {
+    bytes.iter().take_while(|byte| byte.is_ascii_alphanumeric() || others.contains(byte)).count()
+}
+
+/// The length of the Base64 key at the start of `text`, or 0. Its slashes make it look like a path,
+/// but a path has few capitals.
+fn base64_run(text: &str) -> usize {
+    let key = &text[..run(&text.as_bytes()[..text.len().min(512)], b"+/=")];
+    let capitals = key.bytes().filter(u8::is_ascii_uppercase).count();
+    if key.len() >= 32 && is_random(key) && capitals * 4 >= key.len() { key.len() } else { 0 }
+}
+
+fn is_random(part: &str) -> bool {
+    part.len() >= 20 && part.contains(|c: char| c.is_ascii_digit()) && part.contains(char::is_alphabetic)
 }
 
 /// Where in `word` a known issuer's token starts.
@@ -88,30 +113,98 @@ fn issued(word: &str) -> Option<usize> {
     })
 }
 
-/// Tells `sk-learn-pipeline-defaults` from a key: a name is short words between separators.
+/// Tells `sk-learn-pipeline-v2-defaults` from a key: a name is short words between separators.
 fn is_prose(rest: &str) -> bool {
-    rest.split(['-', '_', '.'])
-        .all(|part| part.len() < 14 && part.bytes().all(|byte| byte.is_ascii_lowercase()))
+    rest.split(['-', '_', '.']).all(|part| {
+        let is_word = part.bytes().all(|byte| byte.is_ascii_lowercase())
+            || part.bytes().all(|byte| byte.is_ascii_uppercase());
+        part.len() <= 4 || part.len() < 14 && is_word
+    })
 }
 
-fn is_labelled(before: &str, word: &str) -> bool {
-    let random = word.split(['-', '_', '.']).any(|part| {
-        part.len() >= 20
-            && part.bytes().any(|byte| byte.is_ascii_digit())
-            && part.bytes().any(|byte| byte.is_ascii_alphabetic())
-    });
-    let lead = before.trim_end_matches([' ', ':', '=', '"', '\'', '`']).as_bytes();
-    random
-        && LABELS.iter().any(|label| {
-            lead.len() >= label.len()
-                && lead[lead.len() - label.len()..].eq_ignore_ascii_case(label.as_bytes())
-        })
+fn is_labelled(before: &str) -> bool {
+    let lead = before.trim_end_matches([' ', ':', '：', '=', '"', '\'', '`', '*']).as_bytes();
+    LABELS.iter().any(|label| {
+        lead.len() >= label.len() && lead[lead.len() - label.len()..].eq_ignore_ascii_case(label.as_bytes())
+    })
 }
 
-/// The `password` of `scheme://user:password@host`.
-fn is_url_password(before: &str, after: &str) -> bool {
-    after.starts_with('@')
-        && before.strip_suffix(':').is_some_and(|rest| {
-            rest.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-.%".contains(c)).ends_with("://")
-        })
+/// The secret half of a Telegram bot's `123456789:AA…`.
+fn is_bot_token(before: &str, word: &str) -> bool {
+    word.len() >= 34
+        && word.starts_with("AA")
+        && before.strip_suffix(':').is_some_and(|id| id.ends_with(|c: char| c.is_ascii_digit()))
+}
+
+/// The length of the `password` of `scheme://user:password@host`, unless it only stands for one.
+fn url_password(before: &str, rest: &str) -> Option<usize> {
+    let user = before.strip_suffix(':')?;
+    user.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-.%".contains(c)).strip_suffix("://")?;
+    let password = &rest[..run(rest.as_bytes(), b"_-.+%!$&*=~^")];
+    let stands_in = LABELS.iter().chain(&["pass"]).any(|label| password.eq_ignore_ascii_case(label));
+    (rest[password.len()..].starts_with('@') && !stands_in).then_some(password.len())
+}
+
+/// The length of a PEM private key. Its first line alone, with no key after it, is only a mention.
+fn private_key(text: &str) -> Option<usize> {
+    let name = text.strip_prefix("-----BEGIN ")?;
+    let (name, rest) = name.split_at(run(name.as_bytes(), b" "));
+    let key = rest.strip_prefix("-----").filter(|_| name.ends_with("PRIVATE KEY"))?.trim_start();
+    let mut end = key;
+    for line in key.split_inclusive(char::is_whitespace) {
+        let part = line.trim_end();
+        if run(part.as_bytes(), b"+/=") < part.len()
+            || part.len() < 20 && !part.is_empty() && !end[line.len()..].trim_start().starts_with("-----END")
+        {
+            break;
+        }
+        end = &end[line.len()..];
+    }
+    (end.len() < key.len()).then(|| text[..text.len() - end.len()].trim_end().len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Built here, so that no scanner takes this file for a leak.
+    fn random(length: usize) -> String {
+        "aB3dE5gH7jK9mN1pQ".chars().cycle().take(length).collect()
+    }
+
+    #[test]
+    fn tokens_are_masked_and_the_words_around_them_stay() {
+        for (text, masked) in [
+            (format!("use ghp_{}.", random(36)), "use [masked]."),
+            (format!("KEY=sk-ant-api03-{} now", random(40)), "KEY=[masked] now"),
+            (format!("密钥是AKIA{}。", random(16).to_uppercase()), "密钥是[masked]。"),
+            (format!("`Authorization: Bearer {}`", random(32)), "`Authorization: Bearer [masked]`"),
+            (
+                format!("aws_secret_access_key = {}/{}+{}", random(13), random(7), random(18)),
+                "aws_secret_access_key = [masked]",
+            ),
+            (format!("bot 123456789:AA{}", random(33)), "bot 123456789:[masked]"),
+            (format!("postgres://app:{}!x@db/main", random(6)), "postgres://app:[masked]@db/main"),
+            (
+                format!("-----BEGIN RSA PRIVATE {}-----\n{}\n{} -----END", "KEY", random(64), random(8)),
+                "[masked] -----END",
+            ),
+        ] {
+            assert_eq!(mask(&text), masked);
+            assert!(find(masked).is_empty());
+        }
+    }
+
+    #[test]
+    fn names_hashes_and_placeholders_are_no_tokens() {
+        for text in [
+            "sk-learn-pipeline-v2-defaults and ASIA-PACIFIC-REGION-NAMES",
+            "commit 3f2a9c1d4e5b6a7f8091a2b3c4d5e6f708192a3b",
+            "keep the key: config/environments/production2/settings",
+            "postgres://user:password@host, https://host:8080/a@b and ghp_xxx",
+            "never commit a -----BEGIN PRIVATE KEY----- block",
+        ] {
+            assert_eq!(mask(text), text);
+        }
+    }
 }

@@ -7,11 +7,11 @@ use super::{marks, secrets};
 
 /// Untrusted text as one line: breaks folded, control characters dropped, tokens masked.
 pub fn clean(text: &str) -> String {
-    let visible: String = if text.is_ascii() {
-        text.chars().filter(|c| !is_hidden(*c)).collect()
-    } else {
-        text.chars().filter(|c| !is_hidden(*c)).nfc().collect()
-    };
+    let is_plain = |text: &str| text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !text.contains("  ");
+    if is_plain(text) {
+        return secrets::mask(text.trim()).into_owned();
+    }
+    let visible: String = text.chars().filter(|c| !is_hidden(*c)).nfc().collect();
     secrets::mask(&squeeze(&visible)).into_owned()
 }
 
@@ -19,27 +19,43 @@ pub fn clean(text: &str) -> String {
 pub fn is_hidden(c: char) -> bool {
     (c.is_control() && !c.is_whitespace())
         || matches!(c,
-            '\u{200B}' | '\u{2060}' | '\u{FEFF}'
+            '\u{AD}' | '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}'
             | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'
-            | '\u{FDD0}'..='\u{FDEF}' | '\u{E0000}'..='\u{E007F}')
+            | '\u{FDD0}'..='\u{FDEF}' | '\u{E0000}'..='\u{E01EF}')
+}
+
+/// Chinese and Japanese are written without spaces between words.
+pub fn is_cjk(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}')
 }
 
 /// The form in which two wordings are certainly one lesson. Ids hash it, so it is frozen.
 pub fn normalise(text: &str) -> String {
-    let text = if text.is_ascii() { clean(text) } else { clean(&text.nfkc().collect::<String>()) };
+    let mut text = clean(text);
+    if !text.is_ascii() {
+        text = clean(&text.nfkc().collect::<String>());
+    }
     let text = marks::split(&without_emphasis(&text)).text;
+    // The last stop of `git add .` in a code span is no end punctuation.
+    let text = match text.trim_end_matches(['.', '!', '?', ';', ':', ',', '。', '、', ' ']) {
+        "" => &text,
+        trimmed => trimmed,
+    };
     let mut key = String::with_capacity(text.len());
-    for span in spans(&text) {
+    for span in spans(text) {
         match span {
             Span::Code(code) => key.push_str(code.trim_matches('`').trim()),
             Span::Prose(prose) => prose.split_inclusive(' ').for_each(|word| fold(word, &mut key)),
         }
     }
-    let key = squeeze(&key);
-    match key.trim_end_matches(['.', '!', '?', ';', ':', ',', '。', '、', ' ']) {
-        "" => key,
-        trimmed => trimmed.to_owned(),
+    let mut joined = String::with_capacity(key.len());
+    for word in key.split_whitespace() {
+        if !joined.is_empty() && !joined.ends_with(is_cjk) && !word.starts_with(is_cjk) {
+            joined.push(' ');
+        }
+        joined.push_str(word);
     }
+    joined
 }
 
 /// The start of `text`, at most `most` characters long, with `…` where it was cut.
@@ -66,13 +82,17 @@ fn squeeze(text: &str) -> String {
 /// `-d` and `-D` are different flags, so a flag keeps its case. So does an `@path`, which rule
 /// files show as a code span.
 fn fold(word: &str, key: &mut String) {
-    let keeps_case = word.trim_start_matches(['(', '[', '"', '\'']).starts_with(['-', '@']);
+    let starts_word = !key.ends_with(|c: char| c.is_ascii_alphanumeric());
+    let keeps_case = starts_word && word.trim_start_matches(['(', '[', '"', '\'']).starts_with(['-', '@']);
     for c in word.chars() {
         match c {
             '‘' | '’' => key.push('\''),
             '“' | '”' => key.push('"'),
             c if keeps_case => key.push(c),
             c if c.is_ascii() => key.push(c.to_ascii_lowercase()),
+            // Upper case cannot tell these from their plain forms.
+            'ß' | 'ẞ' => key.push_str("ss"),
+            'ς' => key.push('σ'),
             c => key.extend(c.to_lowercase()),
         }
     }
@@ -110,4 +130,64 @@ fn without_emphasis(text: &str) -> String {
         start = end;
     }
     chars.iter().zip(dropped).filter(|(_, dropped)| !dropped).map(|((c, _), _)| *c).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::lesson::markdown::tests::{hostile, repeatable};
+
+    #[test]
+    fn case_spacing_emphasis_marks_and_end_punctuation_do_not_count() {
+        for (one, other) in [
+            ("Pin the compiler", "  **PIN** the\n_compiler_!"),
+            ("Pin the compiler", "**[RULE] Pin the compiler.** (severity: HIGH) (same as L-7k3f)"),
+            ("Don't run make", "don’t run `make`"),
+            ("Proofread the café menu", "PROOFREAD THE CAFE\u{301} MENU"),
+            ("Die Straße prüfen", "DIE STRASSE PRÜFEN"),
+            ("先用 git 备份，再修改。", "先用Git备份, 再修改"),
+            ("Use `jq`-based checks", "Use `jq`-Based checks"),
+        ] {
+            assert_eq!(normalise(one), normalise(other));
+        }
+    }
+
+    #[test]
+    fn code_flags_and_inner_symbols_count() {
+        for (one, other) in [
+            ("Use git branch -d", "Use git branch -D"),
+            ("Set `PATH`", "Set `path`"),
+            ("Never run `git add .`", "Never run `git add`"),
+            ("Delete *.log and *.tmp", "Delete .log and .tmp"),
+            ("Use snake_case_names", "Use snakecasenames"),
+            ("Wait 1.5 seconds", "Wait 15 seconds"),
+        ] {
+            assert_ne!(normalise(one), normalise(other));
+        }
+    }
+
+    #[test]
+    fn cleaning_folds_lines_and_drops_what_cannot_be_seen() {
+        assert_eq!(clean(" a\r\n\tb\u{1b}[0m \u{202e}c\u{200b}\u{e0041}\u{2028}d\0 "), "a b[0m c d");
+    }
+
+    #[test]
+    fn shortening_cuts_between_words_and_within_the_limit() {
+        assert_eq!(shorten("Pin the compiler", 16), "Pin the compiler");
+        assert_eq!(shorten("Pin the compiler", 12), "Pin the…");
+        assert_eq!(shorten("修改之前先备份", 4), "修改之…");
+    }
+
+    proptest! {
+        #![proptest_config(repeatable())]
+
+        #[test]
+        fn clean_text_stays_as_it_is_and_keeps_its_id(text in hostile()) {
+            let once = clean(&text);
+            prop_assert_eq!(&clean(&once), &once);
+            prop_assert_eq!(normalise(&once), normalise(&text));
+        }
+    }
 }

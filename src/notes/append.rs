@@ -1,6 +1,6 @@
 //! Adds a lesson to a note, after its last byte.
 
-use pulldown_cmark::{Event, HeadingLevel, Tag as Element};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Tag as Element};
 
 use super::outline;
 use crate::lesson::{Day, Id, Severity, Tag, markdown};
@@ -48,7 +48,9 @@ pub fn append(note: &str, line: &str, day: Day) -> String {
     }
     let mut added = String::from(if text.ends_with('\n') { "" } else { "\n" });
     let closer = match &last {
-        Some((Element::CodeBlock(_) | Element::HtmlBlock, range)) => outline::closer(&text[range.clone()]),
+        Some((Element::CodeBlock(CodeBlockKind::Fenced(_)) | Element::HtmlBlock, range)) => {
+            outline::closer(&text[range.clone()])
+        }
         _ => None,
     };
     if let Some(closer) = closer {
@@ -64,4 +66,46 @@ pub fn append(note: &str, line: &str, day: Day) -> String {
     added += &format!("{line}\n");
     let is_crlf = note.rfind('\n').is_some_and(|at| note[..at].ends_with('\r'));
     if is_crlf { added.replace('\n', "\r\n") } else { added }
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::lesson::markdown::tests::{hostile, repeatable};
+    use crate::notes::read;
+    use crate::notes::tests::{NOTE, SETTINGS};
+
+    #[test]
+    fn only_what_is_missing_is_added() {
+        for (note, added) in [
+            ("", "---\ndate: 2026-04-02\n---\n\n# 2026-04-02\n\n## Lesson Candidates\n\n- x\n"),
+            ("Worked", "\n\n## Lesson Candidates\n\n- x\n"),
+            ("Worked\r\n\r\n", "## Lesson Candidates\r\n\r\n- x\r\n"),
+            ("## lesson candidates\n- a\n", "- x\n"),
+            ("## Lesson Candidates\n", "\n- x\n"),
+            ("## Lesson Candidates\n- a\n\n## Later\n", "\n## Lesson Candidates\n\n- x\n"),
+            ("````sh\n## Lesson Candidates\n```\n", "````\n\n## Lesson Candidates\n\n- x\n"),
+            ("<!-- draft\n", "-->\n\n## Lesson Candidates\n\n- x\n"),
+        ] {
+            assert_eq!(append(note, "- x", date(2026, 4, 2)), added, "{note}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(repeatable())]
+
+        #[test]
+        fn a_lesson_reads_back_whatever_the_note_ends_in(note in hostile(), text in hostile()) {
+            let text = format!("Pin {text} it");
+            let line = tagged_line(&text, Tag::Rule, Some(Severity::High), None);
+            let whole = format!("{note}{}", append(&note, &line, date(2026, 4, 2)));
+            let (before, after) = (read(NOTE, &note, &SETTINGS).sightings, read(NOTE, &whole, &SETTINGS).sightings);
+            prop_assert_eq!(after.len(), before.len() + 1, "{}", whole);
+            let added = &after[before.len()];
+            prop_assert_eq!((added.id, added.severity), (Id::of(&text), Some(Severity::High)), "{}", whole);
+        }
+    }
 }

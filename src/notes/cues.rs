@@ -1,7 +1,8 @@
 //! What a heading or a label says about the text that follows it.
 
 use super::dates;
-use super::words::{List, Scan, Words, is_blank, is_cjk, length};
+use super::words::{List, Scan, Words, is_blank, length};
+use crate::lesson::wording::is_cjk;
 
 /// The most words that a heading or label may have beside the one that names lessons.
 const TOPIC_WORDS: usize = 4;
@@ -82,11 +83,22 @@ pub fn title<'a>(text: &'a str, words: &Words) -> Title<'a> {
     if scan.is_qualified(List::Background) {
         return Title::Background;
     }
-    if scan.has(List::Unrelated) {
+    if scan.has(List::Unrelated) && !scan.starts_with(List::Lessons) || scan.starts_with(List::Unrelated) {
         return Title::Other;
     }
-    let names = |list| scan.around(list).any(|(before, after)| heads_phrase(before, after));
-    if names(List::Mistakes) {
+    let is_short = length(text) <= 2 * TOPIC_WORDS;
+    let names = |list| {
+        scan.around(list).any(|(before, after)| heads_phrase(before, after) && (is_short || is_blank(before)))
+    };
+    if scan.has(List::Plans) && !scan.has(List::Headings) {
+        if names(List::Lessons) {
+            Title::List(Cue::Reflections)
+        } else if is_short {
+            Title::Background
+        } else {
+            Title::Other
+        }
+    } else if names(List::Mistakes) {
         Title::List(Cue::Mistakes)
     } else if names(List::Lessons) || scan.has(List::Headings) || scan.is_qualified(List::Labels) {
         Title::List(Cue::Lessons)
@@ -160,11 +172,14 @@ pub fn label<'a>(text: &'a str, words: &Words) -> Option<(Cue, &'a str)> {
         }
         let (clause, lesson) = (without_aside(&text[start..at]), &text[at + mark.len()..]);
         let name = clause
-            .rsplit(['.', '!', '?', ';', '。', '！', '？', '；', '，', '—', '–', '→', '(', '（', ']', '|'])
+            .rsplit([
+                '.', '!', '?', ';', '。', '！', '？', '；', ',', '，', '—', '–', '→', '(', '（', ']', '|',
+            ])
             .next()
             .unwrap_or(clause);
         let name = name.rsplit(" - ").next().unwrap_or(name);
         if name.len() <= 60
+            && !name.contains(['"', '“'])
             && !lesson.starts_with([':', '/'])
             && let Some(cue) = announced(&words.scan(name))
         {

@@ -142,12 +142,18 @@ fn compact(text: &str) -> Option<(usize, Readings)> {
 fn separated(text: &str) -> Option<(usize, Readings)> {
     let (first, rest) = part(text)?;
     let (second, rest) = part(separator(rest)?)?;
-    let (third, rest) = part(separator(rest)?)?;
+    let last = separator(rest)?;
+    let (third, rest) = part(last)?;
     let readings = match (first, second, third) {
         (Part::Year(y), Part::Number(m) | Part::Month(m), Part::Number(d))
         | (Part::Number(d), Part::Month(m), Part::Year(y))
         | (Part::Month(m), Part::Number(d), Part::Year(y)) => [(y, m, d); 2],
-        (Part::Number(a), Part::Number(b), Part::Year(y)) => [(y, a, b), (y, b, a)],
+        // In `v6.3-2026-04-02` the year starts the date.
+        (Part::Number(a), Part::Number(b), Part::Year(y))
+            if !(rest.starts_with('-') && separated(last).is_some()) =>
+        {
+            [(y, a, b), (y, b, a)]
+        }
         _ => return None,
     };
     Some((text.len() - rest.strip_prefix('日').unwrap_or(rest).len(), readings))

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cues::{self, Cue};
 use super::findings::{Findings, Reason};
-use super::outline::{Kind, Outline};
+use super::outline::{Block, Kind, Outline};
 use super::untagged::{self, Walk};
 use super::words::{List, Words};
 use super::{dates, sift};
@@ -40,8 +40,9 @@ fn entry(walk: &mut Walk<'_>, entry: Range<usize>) {
     let title = outline.text(heading);
     let fields =
         || outline.blocks[inside.clone()].iter().filter_map(|block| cues::field(outline.text(block)));
-    let summary = first_under(outline, inside.clone(), List::Summaries, words)
-        .map(|at| outline.text(&outline.blocks[at]))
+    let summary = points(outline, inside.clone(), List::Summaries, words)
+        .next()
+        .map(|block| outline.text(block))
         .or_else(|| fields().find(|(name, _)| words.scan(name).is(List::Summaries)).map(|(_, value)| value));
     let is_automatic = fields().any(|(name, value)| {
         name.eq_ignore_ascii_case("source") && value.to_ascii_lowercase().starts_with("auto")
@@ -53,6 +54,11 @@ fn entry(walk: &mut Walk<'_>, entry: Range<usize>) {
         walk.offer(heading, summary, Cue::Lessons);
     } else if words.scan(name).is_qualified(List::Background) {
         walk.found.pass(heading.line, Reason::Background, title);
+    } else if title.starts_with('[')
+        && !["[LRN", "[ERR"].iter().any(|kind| title.to_ascii_uppercase().starts_with(kind))
+    {
+        // Audits and feature requests are logged in the same files.
+        walk.found.pass(heading.line, Reason::Status, title);
     } else if !title.starts_with('[') && (name.is_empty() || walk.found.day.is_none()) {
         walk.sections(inside, Some(Cue::Lessons));
     } else if title.starts_with('[') || !walk.labelled(inside) {
@@ -61,47 +67,50 @@ fn entry(walk: &mut Walk<'_>, entry: Range<usize>) {
     }
 }
 
-/// Reads a file of `docs/solutions/`. Its lesson is the first point of its prevention; failing that,
-/// a title that gives advice, or the first point of its solution.
+/// Reads a file of `docs/solutions/`. Its lesson is the first advice of its prevention, its title or
+/// its solution, in that order; failing that, whatever its prevention or title says.
 pub fn read_solution(outline: &Outline, title: Option<&str>, words: &Words, found: &mut Findings) {
     let Some(top) = outline.blocks.first() else { return };
-    let title = title.or((top.kind == Kind::Heading(1)).then(|| outline.text(top)));
-    let point = |list| {
-        let block = &outline.blocks[first_under(outline, 0..outline.blocks.len(), list, words)?];
-        Some((block, outline.text(block).trim_end_matches([':', '：'])))
+    let title = title.or((top.kind == Kind::Heading(1)).then(|| outline.text(top))).map(|title| (top, title));
+    let under = |list| {
+        points(outline, 0..outline.blocks.len(), list, words).take(8).map(|block| {
+            (block, outline.headline(block).unwrap_or(outline.text(block)).trim_end_matches([':', '：']))
+        })
     };
-    let advice = title.filter(|title| sift::advises(&words.scan(title))).map(|title| (top, title));
-    let choices = [
-        point(List::Prevention),
-        advice,
-        point(List::Lessons),
-        point(List::Remedies),
-        title.map(|title| (top, title)),
-    ];
+    let advice = under(List::Prevention)
+        .chain(title)
+        .chain(under(List::Lessons))
+        .chain(under(List::Remedies))
+        .filter(|(_, text)| sift::advises(&words.scan(text)));
     let mut walk = Walk { outline, words, has_tags: false, dated: false, found };
-    let offered = choices.into_iter().flatten().any(|(block, text)| {
-        let mut block = block.clone();
-        // Prevention is often written as a checklist.
-        block.task = false;
-        walk.offer(&block, text, Cue::Lessons)
-    });
+    // Prevention is often written as a checklist, whose items are no to-dos.
+    let offered = advice
+        .chain(under(List::Prevention))
+        .chain(title)
+        .any(|(block, text)| walk.offer(&Block { task: false, ..block.clone() }, text, Cue::Lessons));
     if !offered {
         found.pass_file(Reason::NoAdvice);
     }
 }
 
-/// The first text under a heading that is a word of `list`, a line that only introduces a list aside.
-fn first_under(outline: &Outline, range: Range<usize>, list: List, words: &Words) -> Option<usize> {
+/// The paragraphs and items under the first heading that opens with a word of `list`, without the
+/// lines that only introduce a list.
+fn points<'a>(
+    outline: &'a Outline,
+    range: Range<usize>,
+    list: List,
+    words: &Words,
+) -> impl Iterator<Item = &'a Block> + use<'a> {
     let blocks = &outline.blocks;
     let heading = range.clone().find(|at| {
         matches!(blocks[*at].kind, Kind::Heading(2..))
             && words.scan(outline.text(&blocks[*at])).starts_with(list)
-    })?;
-    let introduces = |at: usize| {
+    });
+    let introduces = move |at: usize| {
         blocks[at].kind == Kind::Paragraph
             && outline.text(&blocks[at]).ends_with([':', '：'])
             && blocks.get(at + 1).is_some_and(|next| next.kind == Kind::Item)
     };
-    (heading + 1..outline.end_of(heading).min(range.end))
-        .find(|at| blocks[*at].is_prose() && !introduces(*at))
+    let section = heading.map_or(0..0, |at| at + 1..outline.end_of(at).min(range.end));
+    section.filter(move |at| blocks[*at].is_prose() && !introduces(*at)).map(move |at| &blocks[at])
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::dates::Date;
+use super::outline::Block;
 use crate::lesson::marks::{self, Marked};
 use crate::lesson::{Day, Id, MAX_LESSON_CHARS, Sighting, Tag, Warning, wording};
 
@@ -57,6 +58,7 @@ pub enum Reason {
     Filler,
     Fragment,
     Task,
+    Withdrawn,
     Question,
     Status,
     ToolOutput,
@@ -80,6 +82,7 @@ impl fmt::Display for Reason {
             Self::Filler => "filler",
             Self::Fragment => "too little to stand alone",
             Self::Task => "a to-do",
+            Self::Withdrawn => "struck out",
             Self::Question => "a question",
             Self::Status => "a status line",
             Self::ToolOutput => "a tool's output",
@@ -155,13 +158,13 @@ impl Findings {
     }
 
     /// Adds a lesson whose text is clean.
-    pub fn add(&mut self, line: usize, day: Option<Day>, lesson: Marked, labelled_rule: bool) {
+    pub fn add(&mut self, block: &Block, day: Option<Day>, lesson: Marked, labelled_rule: bool) {
         self.reading.sightings.push(Sighting {
             id: Id::of(&lesson.text),
             text: lesson.text,
-            day,
+            day: day.filter(|_| !block.recap),
             path: Arc::clone(&self.path),
-            line,
+            line: block.line,
             tag: lesson.tag.unwrap_or(Tag::Untagged),
             labelled_rule,
             severity: lesson.severity,
@@ -172,7 +175,12 @@ impl Findings {
     pub fn finish(mut self) -> Reading {
         self.reading.sightings.sort_by_key(|sighting| sighting.line);
         self.reading.passed_over.sort_by_key(|passed| passed.line);
-        self.reading.passed_over.dedup();
+        // An entry can be looked at twice: for its labels, and then as a whole.
+        let Reading { sightings, passed_over, .. } = &mut self.reading;
+        passed_over.dedup_by_key(|passed| (passed.line, passed.reason));
+        passed_over.retain(|passed| {
+            sightings.binary_search_by_key(&passed.line, |sighting| Some(sighting.line)).is_err()
+        });
         self.reading.warnings.sort();
         self.reading.warnings.dedup();
         self.reading

@@ -91,6 +91,7 @@ fn faulty_tag(line: &str) -> Option<(LintKind, String)> {
                 "the severity is not read; write {right} and (severity: LOW), MEDIUM, HIGH or CRITICAL"
             ),
             (Some(_), None) if is_shouted => format!("the tag is not closed; write {right}"),
+            (Some(_), Some(("", _))) => format!("the brackets are not read; write {right}"),
             (None, Some(("", _))) => format!("the tag is not opened; write {right}"),
             _ => return None,
         };

@@ -16,6 +16,8 @@ mod quoted;
 mod settings;
 mod sift;
 mod tagged;
+#[cfg(test)]
+mod tests;
 mod untagged;
 mod words;
 

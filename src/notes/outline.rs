@@ -8,7 +8,8 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::quoted::line_ends;
 use super::tagged;
-use super::words::{Words, is_cjk};
+use super::words::{Words, length};
+use crate::lesson::wording::is_cjk;
 use crate::lesson::{markdown, marks};
 
 /// How deep lists and quotes may nest. The parser slows down with the square of this.
@@ -38,7 +39,8 @@ pub struct Block {
     /// How many lists it is in.
     pub depth: usize,
     pub line: usize,
-    text: Range<usize>,
+    /// Its place in the text of its outline.
+    pub text: Range<usize>,
     /// The length of the bold text that it opens with.
     pub bold: usize,
     /// All in italics, as footers are.
@@ -47,11 +49,17 @@ pub struct Block {
     pub struck: bool,
     /// Has an id in a comment, as the lines that we write do.
     pub stamped: bool,
+    /// Part of a look back at another day, so it cannot supply a day of its own.
+    pub recap: bool,
     /// Already read as a tagged lesson, or as part of one.
     pub taken: bool,
 }
 
 impl Block {
+    pub fn is_heading(&self) -> bool {
+        matches!(self.kind, Kind::Heading(_))
+    }
+
     pub fn is_prose(&self) -> bool {
         matches!(self.kind, Kind::Item | Kind::Paragraph)
     }
@@ -82,7 +90,10 @@ impl Outline {
         };
         builder.outline.text.reserve(source.len());
         for (event, range) in markdown::parser(&source).into_offset_iter() {
-            builder.take(&event, range);
+            builder.take(&event, range.clone());
+            if builder.depth > MAX_DEPTH {
+                return Err(line_ends(&source[..range.start]) + 1);
+            }
         }
         builder.close();
         Ok(builder.outline)
@@ -92,11 +103,18 @@ impl Outline {
         self.text[block.text.clone()].trim()
     }
 
+    /// The bold sentence that opens a long block, whose rest is the story behind it.
+    pub fn headline(&self, block: &Block) -> Option<&str> {
+        let text = self.text(block);
+        let bold = text.get(..block.bold).filter(|_| text.len() > 200)?;
+        (length(bold) >= 5 && bold.ends_with(['.', '!', '。', '！'])).then_some(bold)
+    }
+
     /// The index after all that belongs to the block at `at`: a heading's section, an item's
     /// children, or the list or paragraph that a paragraph leads in.
     pub fn end_of(&self, at: usize) -> usize {
         let (block, rest) = (&self.blocks[at], &self.blocks[at + 1..]);
-        let length = match block.kind {
+        let count = match block.kind {
             Kind::Heading(level) => rest
                 .iter()
                 .take_while(|next| !matches!(next.kind, Kind::Heading(other) if other <= level))
@@ -115,7 +133,7 @@ impl Outline {
                 _ => rest.iter().take_while(|next| next.depth > block.depth).count(),
             },
         };
-        at + 1 + length
+        at + 1 + count
     }
 }
 
@@ -257,6 +275,7 @@ impl Builder<'_> {
                 task: false,
                 struck: false,
                 stamped: false,
+                recap: false,
                 taken: false,
             });
             self.open = true;
@@ -320,6 +339,7 @@ impl Builder<'_> {
                 .starts_with(|c: char| c == '•' || ('\u{2600}'..='\u{27BF}').contains(&c) || c >= '\u{1F300}')
             || label.is_some_and(|label| {
                 bare.len() < line.len()
+                    || label.contains('_') && !label.contains([' ', '`'])
                     || label.bytes().all(|byte| byte.is_ascii_digit())
                     || self.words.scan(label).names_field()
             })

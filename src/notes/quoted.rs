@@ -47,7 +47,7 @@ pub fn line_ends(text: &str) -> usize {
 /// The text before the next tool's block, and that block. One left open ends at the next heading.
 fn next_block(text: &str) -> Option<(&str, &str, Reason)> {
     memchr::memchr_iter(b'<', text.as_bytes()).find_map(|start| {
-        let (_, close, reason) = BLOCKS.iter().find(|(open, ..)| starts_with(&text[start..], open))?;
+        let (open, close, reason) = BLOCKS.iter().find(|(open, ..)| starts_with(&text[start..], open))?;
         let indent = text[..start].trim_end_matches([' ', '\t', '>']);
         if !indent.is_empty() && !indent.ends_with('\n') {
             return None;
@@ -55,15 +55,18 @@ fn next_block(text: &str) -> Option<(&str, &str, Reason)> {
         let mut lines = text[start..].split_inclusive('\n');
         let opening = lines.next()?;
         let (mut length, mut until_heading) = (opening.len(), None);
-        for line in lines.take_while(|_| !opening.contains(":end")).take(5_000) {
+        for line in lines.take_while(|_| !opening.contains(":end")) {
             if line.starts_with("## ") {
                 until_heading.get_or_insert(length);
             }
-            length += line.len();
-            if starts_with(line.trim_start_matches([' ', '\t', '>']), close) {
-                until_heading = None;
+            let text = line.trim_start_matches([' ', '\t', '>']);
+            if starts_with(text, close) && !text.contains(":start") {
+                (length, until_heading) = (length + line.len(), None);
+                break;
+            } else if starts_with(text, open) {
                 break;
             }
+            length += line.len();
         }
         Some((&text[..start], &text[start..start + until_heading.unwrap_or(length)], *reason))
     })
@@ -103,25 +106,25 @@ fn starts_with(text: &str, prefix: &str) -> bool {
     text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }
 
-/// Removes what stands under a heading or lead-in that announces a quotation, such as "Light Sleep"
-/// or "From yesterday's note:".
+/// Removes what stands under a heading or lead-in that announces a quotation, such as "Light Sleep".
+/// What stands under one like "Yesterday's lessons" may be written nowhere else, so it is only marked.
 pub fn drop_requoted(outline: &mut Outline, words: &Words, found: &mut Findings) {
-    let mut at = 0;
-    while let Some(block) = outline.blocks.get(at) {
+    for at in 0..outline.blocks.len() {
+        let block = &outline.blocks[at];
         let text = outline.text(block);
         let announces =
             matches!(block.kind, Kind::Heading(2..)) || block.is_prose() && text.ends_with([':', '：']);
-        if announces
-            && text.len() < 100
-            && tagged::find(text, words).is_none()
-            && words.scan(text).has(List::Requoted)
-        {
+        if !announces || text.len() > 100 || tagged::find(text, words).is_some() {
+            continue;
+        }
+        let scan = words.scan(text);
+        if scan.has(List::Requoted) {
             found.pass(block.line, Reason::Requoted, text);
             let end = outline.end_of(at);
             outline.blocks[at..end].iter_mut().for_each(|block| block.kind = Kind::Break);
-            at = end;
-        } else {
-            at += 1;
+        } else if scan.has(List::Recaps) && !block.recap {
+            let end = outline.end_of(at);
+            outline.blocks[at..end].iter_mut().for_each(|block| block.recap = true);
         }
     }
 }

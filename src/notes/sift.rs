@@ -2,9 +2,13 @@
 
 use super::findings::Reason;
 use super::words::{List, Scan, Words, is_blank, length};
+use crate::lesson::Id;
 
 /// The fewest words of an untagged lesson.
 const SHORTEST: usize = 3;
+
+/// In more words than this, a "must" or "never" somewhere does not make the text advice.
+const LONGEST_ASIDE: usize = 50;
 
 /// Why a tagged line is no lesson. Its writer said that it is one, so little counts against it.
 pub fn tagged(text: &str, words: &Words) -> Option<Reason> {
@@ -21,15 +25,17 @@ pub fn tagged(text: &str, words: &Words) -> Option<Reason> {
 pub fn untagged(text: &str, words: &Words, needs_advice: bool) -> Option<Reason> {
     let scan = words.scan(text);
     let advises = advises(&scan);
-    Some(if is_placeholder(text) || is_filler(&scan, if advises { 2 } else { usize::MAX }) {
+    Some(if is_packet_row(text) {
+        Reason::OwnOutput
+    } else if is_placeholder(text) || is_filler(&scan, if advises { 2 } else { usize::MAX }) {
         Reason::Filler
-    } else if is_tool_output(text) && !advises {
+    } else if is_tool_output(text) && (!advises || text.starts_with(['{', '['])) {
         Reason::ToolOutput
     } else if text.ends_with([':', '：']) || length(text) < SHORTEST - usize::from(advises) {
         Reason::Fragment
-    } else if advises {
+    } else if advises && !(needs_advice && length(text) > LONGEST_ASIDE) {
         return None;
-    } else if text.ends_with(['?', '？']) {
+    } else if text.ends_with(['?', '？']) && !text.contains(['.', '。']) {
         Reason::Question
     } else if scan.starts_with(List::Status)
         || text.starts_with(['✅', '☑', '✔', '⏳'])
@@ -62,8 +68,20 @@ fn is_filler(scan: &Scan, slack: usize) -> bool {
 
 /// What a template has in place of a lesson: `<what you learned>`, `{{lesson}}`, `(fill in)`.
 fn is_placeholder(text: &str) -> bool {
+    // A template may also list the severities to choose from.
+    let text =
+        text.rsplit_once(" (").filter(|(_, aside)| aside.contains(['/', '|'])).map_or(text, |(text, _)| text);
     [('<', '>'), ('{', '}'), ('[', ']'), ('(', ')'), ('（', '）')].iter().any(|&(open, close)| {
-        text.starts_with(open) && text.ends_with(close) && !text.trim_end_matches(close).contains(close)
+        text.starts_with(open)
+            && !text.contains('"')
+            && text.ends_with(close)
+            && !text.trim_end_matches(close).contains(close)
+    })
+}
+
+fn is_packet_row(text: &str) -> bool {
+    text.split_once(" [").is_some_and(|(id, rest)| {
+        id.parse::<Id>().is_ok() && (rest.starts_with("ADVISE") || rest.starts_with("CHECK"))
     })
 }
 
@@ -88,11 +106,9 @@ fn is_tool_output(text: &str) -> bool {
         "no_reply",
     ];
     let count = |test: fn(&char) -> bool| text.chars().filter(test).count();
-    let is_row = text.starts_with("L-") && (text.contains(" [ADVISE] ") || text.contains(" [CHECK->"));
-    is_row
-        || OPENINGS
-            .iter()
-            .any(|opening| text.get(..opening.len()).is_some_and(|start| start.eq_ignore_ascii_case(opening)))
+    OPENINGS
+        .iter()
+        .any(|opening| text.get(..opening.len()).is_some_and(|start| start.eq_ignore_ascii_case(opening)))
         || count(char::is_ascii_digit) > count(|c| c.is_alphabetic())
         || text.starts_with('`') && text.ends_with('`') && !text.trim_matches('`').contains('`')
 }

@@ -5,7 +5,7 @@ use super::findings::{Findings, Reason};
 use super::outline::{Kind, Outline};
 use super::sift;
 use super::words::{List, Words};
-use crate::lesson::markdown::{Span, spans};
+use crate::lesson::markdown::prose_matches;
 use crate::lesson::marks::{self, Marked};
 use crate::lesson::{Day, Severity, Tag, wording};
 
@@ -14,7 +14,8 @@ pub const WHAT_WORKED: &str = "[pattern]:";
 
 /// The offset of the tag that makes `text` a lesson, as against one that it only mentions.
 pub fn find(text: &str, words: &Words) -> Option<usize> {
-    let (at, after) = brackets(text).find_map(|at| Some((at, marks::leading_tag(&text[at..])?.2)))?;
+    let (at, after) =
+        prose_matches(text, &['[']).find_map(|at| Some((at, marks::leading_tag(&text[at..])?.2)))?;
     let before = text[..at].trim_end();
     if text[at..].starts_with(WHAT_WORKED) || after.starts_with([',', '/', '|', '=', ')', ';']) {
         return None;
@@ -32,19 +33,6 @@ pub fn find(text: &str, words: &Words) -> Option<usize> {
     let is_shouted = !text[at + 1..].starts_with(char::is_lowercase)
         && after.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase());
     (!is_mention && after.contains(char::is_alphanumeric) && (after_pause || is_shouted)).then_some(at)
-}
-
-/// The offsets of the `[` outside code spans.
-pub fn brackets(text: &str) -> impl Iterator<Item = usize> {
-    let mut end = 0;
-    let spans = if text.contains('[') { spans(text) } else { Vec::new() };
-    spans.into_iter().flat_map(move |span| {
-        let (Span::Code(part) | Span::Prose(part)) = span;
-        let start = end;
-        end += part.len();
-        let prose = if matches!(span, Span::Prose(_)) { part } else { "" };
-        prose.match_indices('[').map(move |(at, _)| start + at)
-    })
 }
 
 /// Reads every tagged lesson and marks its blocks as taken. Says whether there was one.
@@ -135,10 +123,16 @@ fn lesson(
             end = index + 1;
         }
     }
-    let refusal = if block.stamped { Some(Reason::OwnOutput) } else { sift::tagged(&lesson.text, words) };
+    let refusal = if block.stamped {
+        Some(Reason::OwnOutput)
+    } else if block.struck {
+        Some(Reason::Withdrawn)
+    } else {
+        sift::tagged(&lesson.text, words)
+    };
     match refusal {
         Some(reason) => found.pass(block.line, reason, whole),
-        None => found.add(block.line, day, lesson, false),
+        None => found.add(block, day, lesson, false),
     }
     end
 }

@@ -7,7 +7,8 @@ use super::findings::{Findings, Reason};
 use super::outline::{Block, Kind, Outline};
 use super::words::{List, Words, length};
 use super::{dates, sift};
-use crate::lesson::{marks, wording};
+use crate::lesson::marks::{self, Marked};
+use crate::lesson::wording;
 
 /// The fewest words with which a heading or an item states a lesson, and does not just name a topic.
 const STATEMENT: usize = 5;
@@ -40,8 +41,7 @@ impl<'a> Walk<'a> {
     /// Reads `range`, whose items are lessons if there is a `cue`. Labels count everywhere.
     pub fn sections(&mut self, range: Range<usize>, cue: Option<Cue>) {
         let blocks = &self.outline.blocks;
-        let mut at =
-            range.clone().find(|at| matches!(blocks[*at].kind, Kind::Heading(_))).unwrap_or(range.end);
+        let mut at = range.clone().find(|at| blocks[*at].is_heading()).unwrap_or(range.end);
         self.body(range.start..at, cue);
         while at < range.end {
             let end = self.outline.end_of(at).min(range.end);
@@ -58,12 +58,10 @@ impl<'a> Walk<'a> {
     /// Takes the day from the heading that opens `entry`, or from a field like `Date:` below it.
     pub fn date_entry(&mut self, entry: Range<usize>) {
         let blocks = &self.outline.blocks;
-        let field = (entry.start + 1..entry.end)
-            .take_while(|at| !matches!(blocks[*at].kind, Kind::Heading(_)))
-            .find_map(|at| {
-                let (name, value) = cues::field(self.text(at))?;
-                self.words.scan(name).is(List::Dates).then(|| Some((at, dates::find(value)?.1)))?
-            });
+        let field = (entry.start + 1..entry.end).take_while(|at| !blocks[*at].is_heading()).find_map(|at| {
+            let (name, value) = cues::field(self.text(at))?;
+            self.words.scan(name).is(List::Dates).then(|| Some((at, dates::find(value)?.1)))?
+        });
         if let Some((at, date)) =
             field.or_else(|| Some((entry.start, dates::find(self.text(entry.start))?.1)))
         {
@@ -81,10 +79,8 @@ impl<'a> Walk<'a> {
         match (cues::title(text, self.words), outer) {
             (_, Some(_)) if is_title => self.sections(inside, outer),
             (Title::List(cue), _) if is_title && length(text) > 2 => {
-                let first = inside
-                    .clone()
-                    .find(|at| matches!(self.outline.blocks[*at].kind, Kind::Heading(_)))
-                    .unwrap_or(inside.end);
+                let first =
+                    inside.clone().find(|at| self.outline.blocks[*at].is_heading()).unwrap_or(inside.end);
                 self.body(inside.start..first, Some(cue));
                 self.sections(first..inside.end, None);
             }
@@ -94,6 +90,7 @@ impl<'a> Walk<'a> {
                     self.sections(inside, Some(cue));
                 }
             }
+            (Title::Other, Some(Cue::Reflections)) => self.sections(inside, None),
             (Title::Other, Some(cue)) => self.entry(heading, text, inside, cue),
             (Title::Background, _) | (Title::Other, None) => self.sections(inside, None),
         }
@@ -103,22 +100,45 @@ impl<'a> Walk<'a> {
     fn entry(&mut self, heading: &Block, text: &str, inside: Range<usize>, cue: Cue) {
         let blocks = &self.outline.blocks[inside.clone()];
         let has_entries = blocks.iter().any(|block| {
-            matches!(block.kind, Kind::Heading(_))
+            block.is_heading()
                 && cues::title(cues::bare_title(self.outline.text(block)), self.words) == Title::Other
         });
-        let is_list = blocks.iter().find(|block| block.kind != Kind::Break).is_some_and(|block| {
-            let is_field = cues::field(self.outline.text(block))
-                .is_some_and(|(name, _)| self.words.scan(name).names_field());
-            block.kind != Kind::Paragraph && !matches!(block.kind, Kind::Heading(_)) && !is_field
-        });
+        let opens_with_list =
+            blocks.first().is_some_and(|block| !block.is_heading() && block.kind != Kind::Paragraph);
+        let is_numbered = dates::take(self.outline.text(heading)).1.starts_with(|c: char| c.is_ascii_digit());
         let advises = length(text) >= 3 && sift::advises(&self.words.scan(text));
-        if has_entries || is_list && !advises {
-            self.sections(inside, Some(cue));
-        } else if !self.labelled(inside.clone())
-            && !((advises || length(text) >= STATEMENT) && self.offer(heading, text, cue))
-        {
-            self.sections(inside, Some(cue));
+        let is_group = opens_with_list && !advises && !is_numbered && !self.is_report(inside.clone());
+        if has_entries || is_group {
+            return self.sections(inside, Some(cue));
         }
+        if self.labelled(inside.clone()) || advises && self.offer(heading, text, cue) {
+            return;
+        }
+        let before = self.found.count();
+        if length(text) < STATEMENT {
+            self.sections(inside, Some(cue));
+        } else if opens_with_list {
+            self.sections(inside, Some(cue.weakened()));
+        }
+        if self.found.count() == before
+            && !advises
+            && !text.is_empty()
+            && (is_numbered || length(text) >= STATEMENT)
+        {
+            self.offer(heading, text, cue);
+        }
+    }
+
+    /// Whether the blocks tell of one incident in fields like "Problem:" and "Fix:".
+    fn is_report(&self, range: Range<usize>) -> bool {
+        let depth = self.outline.blocks.get(range.start).map_or(0, |block| block.depth);
+        let names = range
+            .take(12)
+            .filter(|at| self.outline.blocks[*at].depth == depth)
+            .filter_map(|at| cues::field(self.text(at)));
+        let mut names = names.map(|(name, _)| self.words.scan(name));
+        names.any(|name| name.is_qualified(List::Background) || name.is_qualified(List::Mistakes))
+            && names.any(|name| name.names_field())
     }
 
     /// Reads only what `range` itself marks as a lesson, and says whether it has one.
@@ -130,77 +150,70 @@ impl<'a> Walk<'a> {
 
     /// Reads blocks that have no heading among them.
     fn body(&mut self, range: Range<usize>, mut cue: Option<Cue>) {
-        let blocks = &self.outline.blocks;
+        if cue.is_some() && !self.dated && self.is_report(range.clone()) {
+            cue = cue.map(Cue::weakened);
+        }
         let mut at = range.start;
-        let mut after_list = false;
+        let before = self.found.count();
         while at < range.end {
-            let block = &blocks[at];
-            let mut end = at + 1;
-            match block.kind {
-                Kind::Break if !self.dated => cue = None,
-                Kind::Cell { .. } => end = self.table(at..range.end, cue),
-                _ if block.taken => {}
-                Kind::Item => {
-                    end = self.outline.end_of(at).min(range.end);
+            let block = &self.outline.blocks[at];
+            at = match block.kind {
+                Kind::Cell { .. } => self.table(at..range.end, cue),
+                Kind::Item if !block.taken => {
+                    let end = self.outline.end_of(at).min(range.end);
                     self.item(at, at + 1..end, cue);
-                    after_list = true;
+                    end
                 }
-                Kind::Paragraph => {
+                Kind::Paragraph if !block.taken => {
+                    // After a lesson, plain prose mostly explains it.
+                    let explains = self.found.count() > before
+                        && block.bold == 0
+                        && dates::take(self.text(at)).0.is_none();
                     let led = at + 1..self.outline.end_of(at).min(range.end);
-                    end = self.paragraph(
-                        at,
-                        led,
-                        cue.map(|cue| if after_list && block.bold == 0 { cue.weakened() } else { cue }),
-                    );
+                    self.paragraph(at, led, cue.map(|cue| if explains { cue.weakened() } else { cue }))
                 }
-                _ => {}
-            }
-            at = end;
+                // What follows a horizontal rule in a daily note is a footer, or another subject.
+                Kind::Break if !self.dated => {
+                    cue = None;
+                    at + 1
+                }
+                _ => at + 1,
+            };
         }
     }
 
     /// Reads a paragraph, with the blocks in `led` if it introduces them. Gives the next index.
     fn paragraph(&mut self, at: usize, led: Range<usize>, cue: Option<Cue>) -> usize {
         let (block, text) = (&self.outline.blocks[at], self.text(at));
-        if text.ends_with([':', '：']) || block.bold >= text.len() {
-            let leads_list =
-                self.outline.blocks[led.clone()].first().is_some_and(|next| next.kind == Kind::Item);
-            match (cues::lead_in(text, self.words), cue) {
-                (Title::List(cue), _) => self.body(led.clone(), Some(cue)),
-                (Title::Background, _) => self.body(led.clone(), None),
-                (Title::Other, Some(_)) if leads_list && !self.states_lesson(text) => {
-                    self.body(led.clone(), cue)
-                }
-                _ if self.outline.blocks[led.clone()]
-                    .first()
-                    .is_some_and(|next| next.bold > 0 && !leads_list) =>
-                {
-                    self.item(at, at..at, cue);
-                    return at + 1;
-                }
-                _ => self.item(at, led.clone(), cue),
-            }
-            return led.end;
+        let next = self.outline.blocks[led.clone()].first();
+        let leads_list = next.is_some_and(|next| next.kind == Kind::Item);
+        if !text.ends_with([':', '：']) && block.bold < text.len() {
+            let introduces = leads_list && block.bold == 0;
+            let cue =
+                cue.filter(|_| !self.is_preface(at)).map(|cue| if introduces { cue.weakened() } else { cue });
+            self.item(at, at..at, cue);
+            return at + 1;
         }
-        // What stands above a list, or a file's entries, mostly introduces them.
-        let next = self.outline.blocks.get(at + 1).map(|next| next.kind);
-        let is_preface = self.dated
-            && self
-                .outline
-                .blocks
-                .iter()
-                .take(at)
-                .take(12)
-                .all(|block| matches!(block.kind, Kind::Heading(1) | Kind::Paragraph))
+        match cues::lead_in(text, self.words) {
+            Title::List(cue) => self.body(led.clone(), Some(cue)),
+            Title::Background => self.body(led.clone(), None),
+            Title::Other if leads_list && !self.states_lesson(text) => self.body(led.clone(), cue),
+            _ if !leads_list && next.is_some_and(|next| next.bold > 0) => {
+                self.item(at, at..at, cue);
+                return at + 1;
+            }
+            _ => self.item(at, led.clone(), cue),
+        }
+        led.end
+    }
+
+    /// Whether a paragraph at the top of a lesson file only says what the file is for.
+    fn is_preface(&self, at: usize) -> bool {
+        let (above, below) = self.outline.blocks.split_at(at);
+        self.dated
             && at < 12
-            && self.outline.blocks[at..]
-                .iter()
-                .any(|block| matches!(block.kind, Kind::Heading(_) | Kind::Item | Kind::Cell { .. }));
-        let cue = cue
-            .filter(|_| !is_preface)
-            .map(|cue| if next == Some(Kind::Item) && block.bold == 0 { cue.weakened() } else { cue });
-        self.item(at, at..at, cue);
-        at + 1
+            && above.iter().all(|block| matches!(block.kind, Kind::Heading(1) | Kind::Paragraph))
+            && below.iter().any(|block| block.kind != Kind::Paragraph && block.kind != Kind::Break)
     }
 
     fn states_lesson(&self, text: &str) -> bool {
@@ -228,11 +241,19 @@ impl<'a> Walk<'a> {
                 Some((name, value)) if name.is_qualified(List::Mistakes) => {
                     self.offer_with(block, value, children, Cue::Mistakes)
                 }
+                Some((name, _)) if name.has(List::Plans) => self.found.pass(block.line, Reason::Task, text),
                 Some((name, _)) if name.is_qualified(List::Background) || name.is(List::Dates) => {
                     self.found.pass(block.line, Reason::Background, text);
                 }
-                _ if !children.is_empty() && length(text) < 3 => self.body(children, Some(cue)),
-                _ => self.offer_with(block, text, children, cue),
+                _ if !children.is_empty() && length(text) < 3 && block.depth < 4 => {
+                    self.body(children, Some(cue))
+                }
+                _ => self.offer_with(
+                    block,
+                    self.outline.headline(block).map_or(text, |bold| dates::take(bold).1),
+                    children,
+                    cue,
+                ),
             }
         }
         self.found.day = outer_day;
@@ -301,26 +322,25 @@ impl<'a> Walk<'a> {
         if !self.found.admits(block.line, text) {
             return false;
         }
-        let mut lesson = marks::split(&wording::clean(cues::undecorated(text)));
-        lesson.tag = None;
+        let lesson = marks::split(&wording::clean(text));
+
         let refusal = if block.stamped {
             Some(Reason::OwnOutput)
         } else if block.task {
             Some(Reason::Task)
         } else if block.struck {
-            Some(Reason::Status)
+            Some(Reason::Withdrawn)
         } else if cue == Cue::Mistakes && self.has_tags {
             Some(Reason::Mistake)
         } else {
-            sift::untagged(
-                &lesson.text,
-                self.words,
-                cue == Cue::Reflections || block.italic || text.starts_with('✅'),
-            )
+            sift::untagged(&lesson.text, self.words, cue == Cue::Reflections || block.italic)
         };
         match refusal {
             Some(reason) => self.found.pass(block.line, reason, text),
-            None => self.found.add(block.line, self.found.day, lesson, cue == Cue::Rule),
+            None => {
+                let text = cues::undecorated(&lesson.text).to_owned();
+                self.found.add(block, self.found.day, Marked { text, tag: None, ..lesson }, cue == Cue::Rule);
+            }
         }
         refusal.is_none()
     }

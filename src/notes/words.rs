@@ -8,6 +8,7 @@ use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Settings;
+use crate::lesson::wording::is_cjk;
 
 const LANGUAGES: [&str; 7] = [
     include_str!("words/en.yaml"),
@@ -36,6 +37,8 @@ pub enum List {
     Summaries,
     Prevention,
     Requoted,
+    Recaps,
+    Plans,
     Mentions,
     Empty,
     Filler,
@@ -159,14 +162,12 @@ pub fn is_blank(text: &str) -> bool {
     !text.contains(char::is_alphabetic)
 }
 
-/// Chinese and Japanese are written without spaces, so their words have no edges to check.
-pub fn is_cjk(c: char) -> bool {
-    matches!(c, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}')
-}
-
 /// About how many words `text` has. Two Chinese or Japanese characters count as one.
 pub fn length(text: &str) -> usize {
-    let spaced = text.split(|c: char| c.is_whitespace() || is_cjk(c)).filter(|word| !is_blank(word)).count();
+    let spaced = text
+        .split(|c: char| c.is_whitespace() || is_cjk(c))
+        .filter(|word| !is_blank(word) || [">", "≠", "=", "!="].contains(word))
+        .count();
     spaced + text.chars().filter(|c| is_cjk(*c)).count().div_ceil(2)
 }
 

@@ -157,3 +157,68 @@ impl Search<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LESSON: &str = "- [RULE] Proofread the café menu\n";
+
+    fn write(root: &Path, path: &str, bytes: impl AsRef<[u8]>) {
+        let file = root.join(path);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, bytes).unwrap();
+    }
+
+    fn paths(notes: &Notes) -> Vec<&str> {
+        notes.sightings.iter().map(|sighting| &*sighting.path).collect()
+    }
+
+    #[test]
+    fn notes_are_read_in_any_encoding_and_an_oversized_one_is_named() {
+        let root = tempfile::tempdir().unwrap();
+        let utf16: Vec<u8> = format!("\u{FEFF}{LESSON}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        write(root.path(), "memory/2026-04-03.md", utf16);
+        write(root.path(), "memory/2026-04-02.md", [b"\xFF\n\n", LESSON.as_bytes()].concat());
+        write(root.path(), "memory/2026-04-04.md", LESSON);
+        File::create(root.path().join("memory/2026-04-05.md"))
+            .unwrap()
+            .set_len(notes::MAX_NOTE_BYTES + 1)
+            .unwrap();
+
+        let notes = load(root.path(), &Settings::default(), &|path| path == "memory/2026-04-04.md");
+
+        assert_eq!(paths(&notes), ["memory/2026-04-02.md", "memory/2026-04-03.md"]);
+        assert_eq!(notes.sightings[0].id, notes.sightings[1].id);
+        assert_eq!((notes.files, notes.days.len()), (2, 2));
+        let warnings: Vec<_> = notes.warnings.iter().map(ToString::to_string).collect();
+        assert_eq!(warnings, ["memory/2026-04-05.md: not read: larger than the limit of 16 MiB; split it"]);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn symlinks_are_followed_once_and_never_out_of_the_workspace() {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().join("workspace");
+        write(scratch.path(), "outside/2026-04-01.md", LESSON);
+        write(&root, "memory/2026-04-02.md", LESSON);
+        write(&root, "kept/2026-04-03.md", LESSON);
+        write(&root, "AGENTS.md", LESSON);
+        for (target, link) in [
+            ("../../outside/2026-04-01.md", "memory/2026-04-01.md"),
+            ("../outside", ".learnings"),
+            ("../kept", "memory/archive"),
+            ("2026-04-02.md", "memory/2026-04-04.md"),
+            ("../AGENTS.md", "memory/2026-04-05.md"),
+            (".", "memory/daily"),
+        ] {
+            std::os::unix::fs::symlink(target, root.join(link)).unwrap();
+        }
+
+        let notes = load(&root, &Settings::default(), &|path| path == "AGENTS.md");
+
+        assert_eq!(paths(&notes), ["memory/2026-04-02.md", "memory/archive/2026-04-03.md"]);
+        let warned: Vec<_> = notes.warnings.iter().map(|warning| warning.path.as_str()).collect();
+        assert_eq!(warned, [".learnings", "memory/2026-04-01.md"]);
+    }
+}
