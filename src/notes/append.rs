@@ -75,6 +75,7 @@ mod tests {
 
     use super::*;
     use crate::lesson::markdown::tests::{hostile, repeatable};
+    use crate::lesson::{marks, wording};
     use crate::notes::read;
     use crate::notes::tests::{NOTE, SETTINGS};
 
@@ -95,17 +96,18 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(repeatable())]
+           #![proptest_config(repeatable())]
 
-        #[test]
-        fn a_lesson_reads_back_whatever_the_note_ends_in(note in hostile(), text in hostile()) {
-            let text = format!("Pin {text} it");
-            let line = tagged_line(&text, Tag::Rule, Some(Severity::High), None);
-            let whole = format!("{note}{}", append(&note, &line, date(2026, 4, 2)));
-            let (before, after) = (read(NOTE, &note, &SETTINGS).sightings, read(NOTE, &whole, &SETTINGS).sightings);
-            prop_assert_eq!(after.len(), before.len() + 1, "{}", whole);
-            let added = &after[before.len()];
-            prop_assert_eq!((added.id, added.severity), (Id::of(&text), Some(Severity::High)), "{}", whole);
-        }
-    }
+           #[test]
+           fn a_lesson_reads_back_whatever_the_note_ends_in(note in hostile(), text in hostile()) {
+               let text = format!("Pin {text} it");
+               let line = tagged_line(&text, Tag::Rule, Some(Severity::High), None);
+               let whole = format!("{note}{}", append(&note, &line, date(2026, 4, 2)));
+               let (before, after) = (read(NOTE, &note, &SETTINGS).sightings, read(NOTE, &whole, &SETTINGS).sightings);
+               prop_assert_eq!(after.len(), before.len() + 1, "{}", whole);
+               let added = &after[before.len()];
+               let id = Id::of(&marks::split(&wording::clean(&text)).text);
+    prop_assert_eq!((added.id, added.severity), (id, Some(Severity::High)), "{}", whole);
+           }
+       }
 }

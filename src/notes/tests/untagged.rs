@@ -125,7 +125,7 @@ fn what_is_no_lesson_is_passed_over_with_a_reason() {
         ("Why did the worker hang?", Reason::Question),
         ("✅ Blog post went out on time", Reason::Status),
         ("Updated MEMORY.md with the new findings", Reason::Status),
-        ("Error: connect ECONNREFUSED on the second try", Reason::ToolOutput),
+        ("fatal: not a git repository", Reason::ToolOutput),
         ("{\"status\": \"error\", \"hint\": \"you must log in\"}", Reason::ToolOutput),
         ("Root cause: the port was still open", Reason::Background),
     ] {
