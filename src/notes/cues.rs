@@ -152,7 +152,7 @@ fn heads_phrase(before: &str, after: &str) -> bool {
 /// The name and value of `Name: value`.
 pub fn field(text: &str) -> Option<(&str, &str)> {
     text.split_once([':', '：'])
-        .filter(|(name, _)| name.len() <= 60)
+        .filter(|(name, _)| name.len() <= 60 && !name.contains('"'))
         .map(|(name, value)| (name, value.trim_start()))
 }
 
