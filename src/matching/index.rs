@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::profile::{Profile, cosine};
+use super::profile::{Profile, score};
 use crate::lesson::Id;
 
 /// For each word, the wordings that have it. A wording is known by its place in the order given.
@@ -54,14 +54,15 @@ impl Index {
             }
         }
         let same = self.ids.get(&profile.id()).map_or(&[][..], Vec::as_slice);
-        // Most wordings share one common word, and are ruled out here without a square root.
-        let least = (floor - 0.01).max(0.0).powi(2) * f64::from(profile.weight);
         let mut near: Vec<_> = touched
             .into_iter()
             .map(|place| (place, shared[place - places.start], self.weights[place]))
-            .filter(|&(_, shared, weight)| f64::from(shared).powi(2) >= least * f64::from(weight))
-            .map(|(place, shared, weight)| (place, cosine(shared, profile.weight, weight)))
-            .filter(|&(place, score)| score >= floor && same.binary_search(&(place as u32)).is_err())
+            // Most share one common word, and are ruled out without a square root.
+            .filter(|&(_, shared, weight)| {
+                f64::from(shared) >= (floor - 0.01) * f64::from(weight.min(profile.weight))
+            })
+            .map(|(place, shared, weight)| (place, score(shared, profile.weight, weight)))
+            .filter(|&(place, found)| found >= floor && same.binary_search(&(place as u32)).is_err())
             .collect();
         near.extend(
             same.iter().map(|place| (*place as usize, 1.0)).filter(|(place, _)| places.contains(place)),

@@ -1,18 +1,27 @@
 //! What is known of single words: the lists under `words/`, and the configuration's additions.
 
+mod role;
+
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::OnceLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
+pub use self::role::Role;
 use super::Settings;
 
 /// The weight of an ordinary word. Weights are whole numbers, so every machine adds them alike.
 pub const FULL: u8 = 10;
 /// The weight of a word that lessons on any subject use.
 const LIGHT: u8 = 4;
+
+/// Bounds the memory of a process that serves for long.
+const REMEMBERED_STEMS: usize = 30_000;
+const LANGUAGES: usize = Language::Japanese as usize + 1;
 
 /// A language with word lists of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +37,7 @@ pub enum Language {
 
 impl Language {
     /// The languages that their letters do not tell apart. The first wins a tie.
-    pub const LATIN: [Self; 4] = [Self::English, Self::German, Self::Spanish, Self::Portuguese];
+    pub const LATIN: [Self; 4] = [Self::English, Self::German, Self::Portuguese, Self::Spanish];
 
     fn lists(self) -> &'static str {
         match self {
@@ -43,7 +52,7 @@ impl Language {
     }
 
     /// The stem of a folded word.
-    pub fn stem(self, word: &str) -> Cow<'_, str> {
+    pub fn stem(self, word: &str) -> Rc<str> {
         let algorithm = match self {
             Self::English => Algorithm::English,
             Self::German => Algorithm::German,
@@ -52,72 +61,26 @@ impl Language {
             Self::Russian => Algorithm::Russian,
             Self::Chinese | Self::Japanese => return word.into(),
         };
-        Stemmer::create(algorithm).stem(word)
-    }
-}
-
-/// What a word without content does in its sentence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Nothing that matters here: "the", "is".
-    Stop,
-    /// Stands between two things that cannot trade places: "to", "over".
-    Preposition,
-    /// Stands between two things that can: "and".
-    And,
-    /// As `And`, but after a comma it begins a consequence.
-    Or,
-    /// Denies what follows: "never", "avoid".
-    Not,
-    /// Denies what precedes, as Japanese does.
-    NotBehind,
-    /// Denies what follows or, after `Not`, makes it a condition.
-    Without,
-    /// Names the choice not taken: "instead of".
-    Instead,
-    Before,
-    After,
-    /// `Before`, written behind its clause, as in Chinese.
-    BeforeBehind,
-    AfterBehind,
-    /// Begins the later of two steps.
-    Then,
-    /// Limits a ban: "unless", "until".
-    Unless,
-    /// Begins a clause that can give advice: "so", "but".
-    Clause,
-    /// Begins a clause that only explains: "because", "if".
-    Aside,
-    /// Shows that its clause tells what once happened: "was", "yesterday".
-    Past,
-    Comma,
-    /// The end of a sentence.
-    End,
-}
-
-impl Role {
-    fn of_section(name: &str) -> Option<Self> {
-        Some(match name {
-            "stop" => Self::Stop,
-            "preposition" => Self::Preposition,
-            "and" => Self::And,
-            "or" => Self::Or,
-            "not" => Self::Not,
-            "not-behind" => Self::NotBehind,
-            "without" => Self::Without,
-            "instead" => Self::Instead,
-            "before" => Self::Before,
-            "after" => Self::After,
-            "before-behind" => Self::BeforeBehind,
-            "after-behind" => Self::AfterBehind,
-            "then" => Self::Then,
-            "unless" => Self::Unless,
-            "clause" => Self::Clause,
-            "aside" => Self::Aside,
-            "past" => Self::Past,
-            _ => return None,
+        STEMS.with_borrow_mut(|stems| {
+            let stems = &mut stems[self as usize];
+            if let Some(stem) = stems.get(word) {
+                return Rc::clone(stem);
+            }
+            if stems.len() >= REMEMBERED_STEMS {
+                stems.clear();
+            }
+            let stem: Rc<str> = Stemmer::create(algorithm).stem(word).into();
+            stems.insert(word.into(), Rc::clone(&stem));
+            stem
         })
     }
+}
+
+type Stems = FxHashMap<Box<str>, Rc<str>>;
+
+thread_local! {
+    /// Stemming is the dearest step in reading a text, and the same words keep coming.
+    static STEMS: RefCell<[Stems; LANGUAGES]> = RefCell::default();
 }
 
 /// A word's place in a set whose members exclude each other.
@@ -127,14 +90,24 @@ pub struct Rival {
     pub side: u8,
 }
 
+/// What a content word does in its sentence, beside meaning something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cue {
+    /// Says next to nothing without its object: "use", "run".
+    Helper,
+    /// Denies its object: "skip".
+    Refusal,
+    /// Marks the earlier of two steps: "first".
+    First,
+}
+
 /// What the lists say of a content word.
 #[derive(Clone, Debug)]
 pub struct Sense {
     /// The stem that stands for it and its synonyms.
     pub stem: String,
     pub weight: u8,
-    /// Says next to nothing without its object: "use", "run".
-    pub is_helper: bool,
+    pub cue: Option<Cue>,
     pub rival: Option<Rival>,
 }
 
@@ -144,7 +117,7 @@ pub struct Words {
     /// By stem; a phrase is its two stems and a space.
     senses: FxHashMap<String, Sense>,
     /// The first stems of phrases.
-    openers: rustc_hash::FxHashSet<String>,
+    openers: FxHashSet<String>,
 }
 
 impl Words {
@@ -157,12 +130,12 @@ impl Words {
     }
 
     fn entry(&mut self, language: Language, entry: &str) -> &mut Sense {
-        let stems: Vec<_> = words_of(entry).map(|word| language.stem(&fold(word)).into_owned()).collect();
+        let stems: Vec<_> = words_of(entry).map(|word| language.stem(&fold(word))).collect();
         if let [first, _] = &stems[..] {
-            self.openers.insert(first.clone());
+            self.openers.insert(first.to_string());
         }
         let stem = stems.join(" ");
-        self.senses.entry(stem.clone()).or_insert(Sense { stem, weight: FULL, is_helper: false, rival: None })
+        self.senses.entry(stem.clone()).or_insert(Sense { stem, weight: FULL, cue: None, rival: None })
     }
 
     /// Makes every entry, and whatever already meant the same as one of them, mean the first.
@@ -183,8 +156,8 @@ impl Words {
 /// Every list. Each language is prepared when a text first needs it.
 pub struct Lexicon {
     additions: Settings,
-    roles: [OnceLock<FxHashMap<Cow<'static, str>, Role>>; 7],
-    words: [OnceLock<Words>; 7],
+    roles: [OnceLock<FxHashMap<Cow<'static, str>, Role>>; LANGUAGES],
+    words: [OnceLock<Words>; LANGUAGES],
 }
 
 impl Lexicon {
@@ -214,12 +187,18 @@ impl Lexicon {
             let mut words = Words::default();
             let mut rivals: Vec<Vec<Vec<&str>>> = Vec::new();
             for (section, line) in lines(language) {
-                match section {
-                    "words" => entries(line).for_each(|entry| _ = words.entry(language, entry)),
-                    "light" | "helper" => entries(line).for_each(|entry| {
+                let mark = |words: &mut Words, weight, cue| {
+                    for entry in entries(line) {
                         let sense = words.entry(language, entry);
-                        (sense.weight, sense.is_helper) = (LIGHT, section == "helper");
-                    }),
+                        (sense.weight, sense.cue) = (weight, cue);
+                    }
+                };
+                match section {
+                    "words" => mark(&mut words, FULL, None),
+                    "light" => mark(&mut words, LIGHT, None),
+                    "helper" => mark(&mut words, LIGHT, Some(Cue::Helper)),
+                    "first" => mark(&mut words, LIGHT, Some(Cue::First)),
+                    "refusal" => mark(&mut words, FULL, Some(Cue::Refusal)),
                     "synonyms" => words.unite(language, entries(line), false),
                     "antonyms" => rivals.push(line.split('/').map(|side| entries(side).collect()).collect()),
                     _ => {}

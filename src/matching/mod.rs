@@ -6,9 +6,13 @@
 mod contrast;
 mod index;
 mod lexicon;
+#[cfg(test)]
+mod measure;
 mod profile;
 mod settings;
 mod stance;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use std::ops::Range;
@@ -16,6 +20,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use contrast::Contrast;
 pub use index::Index;
 use lexicon::Lexicon;
 pub use profile::Profile;
@@ -85,20 +90,22 @@ impl Matcher {
     /// The score and the relation are the same in either order.
     pub fn compare(&self, a: &Profile, b: &Profile) -> Comparison {
         let score = a.score(b);
-        let warnings = if a.id() == b.id() || score < self.settings.related {
-            Vec::new()
+        let is_same = a.id() == b.id();
+        let Contrast { conflicts: mut warnings, doubt } = if is_same || score < self.settings.related {
+            Contrast::default()
         } else {
-            contrast::warnings(a, b, score)
+            contrast::between(a, b)
         };
-        let relation = if a.id() == b.id() {
+        let relation = if is_same {
             Some(Relation::Same)
         } else if score >= self.settings.likely && !warnings.is_empty() {
             Some(Relation::Conflict)
-        } else if score >= self.settings.likely && a.shares_enough(b) {
+        } else if score >= self.settings.likely && doubt.is_none() && a.shares_enough(b) {
             Some(Relation::Likely)
         } else {
             (score >= self.settings.related).then_some(Relation::Related)
         };
+        warnings.extend(doubt);
         Comparison { score, relation, shared: a.shared_words(b), warnings }
     }
 

@@ -30,10 +30,6 @@ impl Profile {
         self.id
     }
 
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
     /// The weight of a content word in this text.
     fn weight_of(&self, key: u64) -> Option<u8> {
         self.terms.binary_search_by_key(&key, |(key, _)| *key).ok().map(|at| self.terms[at].1)
@@ -54,7 +50,7 @@ impl Profile {
 
     /// From 0 to 1, in hundredths.
     pub fn score(&self, other: &Self) -> f64 {
-        if self.id == other.id { 1.0 } else { cosine(self.shared_weight(other), self.weight, other.weight) }
+        if self.id == other.id { 1.0 } else { score(self.shared_weight(other), self.weight, other.weight) }
     }
 
     /// Two short texts score high on one word in common, which makes them no more than related.
@@ -77,10 +73,14 @@ impl Profile {
     }
 }
 
-/// The cosine of two sets of weighted words, in hundredths.
-pub(super) fn cosine(shared: u32, a: u32, b: u32) -> f64 {
+/// The weight in common, over a mean of the two texts' weights, in hundredths.
+///
+/// A cosine would take the geometric mean. This one leans three parts to one towards the shorter
+/// text, because a repeat often comes with the story of how it happened.
+pub(super) fn score(shared: u32, a: u32, b: u32) -> f64 {
     if shared == 0 {
         return 0.0;
     }
-    (100.0 * f64::from(shared) / (f64::from(a) * f64::from(b)).sqrt()).round() / 100.0
+    let (short, long) = (f64::from(a.min(b)), f64::from(a.max(b)));
+    (100.0 * f64::from(shared) / (short * (short * long).sqrt()).sqrt()).round() / 100.0
 }

@@ -24,8 +24,8 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            related: 0.2,
-            likely: 0.45,
+            related: 0.15,
+            likely: 0.47,
             covered: 0.75,
             stop_words: Vec::new(),
             synonyms: Vec::new(),

@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use self::pieces::{Piece, Sort};
-use super::lexicon::{FULL, Language, Lexicon, Rival, Role, Sense, fold};
+use super::lexicon::{Cue, FULL, Language, Lexicon, Rival, Role, Sense, fold};
 
 /// The weight of a pair of Han characters. Half of all pairs straddle two words.
 const PAIR: u8 = 6;
@@ -38,8 +38,7 @@ pub struct Token {
     /// Zero for grammar.
     pub weight: u8,
     pub rival: Option<Rival>,
-    /// Says next to nothing without its object: "use", "run".
-    pub is_helper: bool,
+    pub cue: Option<Cue>,
     /// Has the form of a past tense.
     pub is_past: bool,
 }
@@ -56,17 +55,23 @@ impl Token {
         }
     }
 
+    /// Whether the two words exclude each other.
+    pub fn rivals(&self, other: &Self) -> bool {
+        self.rival.zip(other.rival).is_some_and(|(a, b)| a.set == b.set && a.side != b.side)
+    }
+
+    pub fn is_helper(&self) -> bool {
+        self.cue == Some(Cue::Helper)
+    }
+
     pub fn is_term(&self) -> bool {
         self.weight > 0
     }
 
     /// Whether a reader who compares two wordings should have it pointed out.
     pub fn has_meaning(&self) -> bool {
-        use Role::{After, AfterBehind, Before, BeforeBehind, Instead, Not, NotBehind, Unless, Without};
-        self.role().is_none_or(|role| {
-            [Not, NotBehind, Without, Instead, Before, After, BeforeBehind, AfterBehind, Unless]
-                .contains(&role)
-        })
+        use Role::{And, Aside, Clause, Comma, End, Or, Past, Prefer, Stop};
+        !matches!(self.role(), Some(And | Aside | Clause | Comma | End | Or | Past | Prefer | Stop))
     }
 }
 
@@ -101,12 +106,15 @@ struct Reader<'a> {
     tokens: Vec<Token>,
     /// Each token's stem, for a caller that wants more than hashes.
     stems: Option<Vec<String>>,
+    /// Spares an allocation for every word.
+    phrase: String,
 }
 
 impl<'a> Reader<'a> {
     fn run(lexicon: &'a Lexicon, text: &'a str, stems: Option<Vec<String>>) -> Self {
         let pieces = pieces::split(text);
-        let mut reader = Self { lexicon, text, tokens: Vec::with_capacity(pieces.len()), stems };
+        let mut reader =
+            Self { lexicon, text, tokens: Vec::with_capacity(pieces.len()), stems, phrase: String::new() };
         let latin = reader.latin_language(&pieces);
         let has_kana = !text.is_ascii() && text.chars().any(pieces::is_hiragana);
         let mut rest = &pieces[..];
@@ -114,7 +122,7 @@ impl<'a> Reader<'a> {
             rest = after;
             let range = piece.range.clone();
             match piece.sort {
-                Sort::Mark(role) => reader.grammar(range, "", role),
+                Sort::Mark(role) => _ = reader.grammar(range, "", role),
                 Sort::Number => _ = reader.term(range, &piece.folded.replace(',', ""), Class::Number, None),
                 Sort::Flag => _ = reader.term(range.clone(), &text[range], Class::Code, None),
                 Sort::Unspaced if has_kana => reader.unspaced(range, Language::Japanese),
@@ -159,9 +167,14 @@ impl<'a> Reader<'a> {
     fn word(&mut self, piece: &Piece<'_>, next: Option<&Piece<'_>>, language: Language) -> bool {
         let (roles, words) = (self.lexicon.roles(language), self.lexicon.words(language));
         let word = piece.folded.strip_suffix("'s").unwrap_or(&piece.folded);
-        let role = roles.get(word).copied();
+        let role = match roles.get(word) {
+            Some(Role::Cease) => next.filter(|next| next.folded.ends_with("ing")).map(|_| Role::Not),
+            Some(Role::Over) if self.is_preferring() => Some(Role::Instead),
+            Some(Role::Over) => Some(Role::Preposition),
+            role => role.copied(),
+        };
         if let Some(next) = next.filter(|next| piece.sort != Sort::Code && next.sort != Sort::Code)
-            && let Some(role) = roles.get([word, &next.folded].join(" ").as_str())
+            && let Some(role) = roles.get(self.phrase(word, &next.folded))
         {
             self.grammar(piece.range.start..next.range.end, word, *role);
             return true;
@@ -173,23 +186,41 @@ impl<'a> Reader<'a> {
             _ => Class::Word,
         };
         if let Some(next) = next.filter(|_| words.opens_phrase(&stem))
-            && let Some(sense) = words.sense(&[&*stem, &language.stem(&next.folded)].join(" "))
+            && let Some(sense) = words.sense(self.phrase(&stem, &language.stem(&next.folded)))
         {
             self.term(piece.range.start..next.range.end, &stem, class, Some(sense));
             return true;
         }
         match role {
             // In `no-cache` or `if: always()`, a word of grammar is part of a name.
-            Some(_) if piece.sort == Sort::Code => {
+            Some(role) if piece.sort == Sort::Code && role != Role::PastForm => {
                 self.term(piece.range.clone(), word, class, None).weight = 2
             }
-            Some(role) => self.grammar(piece.range.clone(), word, role),
+            Some(Role::PastForm) => {
+                self.term(piece.range.clone(), &stem, class, words.sense(&stem)).is_past = true
+            }
+            Some(role @ Role::Preposition) => {
+                let rival = words.sense(&stem).and_then(|sense| sense.rival);
+                self.grammar(piece.range.clone(), word, role).rival = rival;
+            }
+            Some(role) => _ = self.grammar(piece.range.clone(), word, role),
             None => {
                 let token = self.term(piece.range.clone(), &stem, class, words.sense(&stem));
                 token.is_past = class == Class::Word && word.ends_with("ed") && !stem.ends_with("ed");
             }
         }
         false
+    }
+
+    fn phrase(&mut self, first: &str, second: &str) -> &str {
+        self.phrase.clear();
+        self.phrase.extend([first, " ", second]);
+        &self.phrase
+    }
+
+    fn is_preferring(&self) -> bool {
+        let roles = self.tokens.iter().rev().take(16).filter_map(Token::role);
+        roles.take_while(|role| !matches!(role, Role::End | Role::Instead)).any(|role| role == Role::Prefer)
     }
 
     /// Reads a script without spaces: listed words first, the longest of them, and the characters
@@ -212,7 +243,7 @@ impl<'a> Reader<'a> {
             };
             self.unlisted(&edges[unlisted..=at]);
             match role {
-                Some(role) => self.grammar(edges[at]..edges[end], word, *role),
+                Some(role) => _ = self.grammar(edges[at]..edges[end], word, *role),
                 None => _ = self.term(edges[at]..edges[end], word, Class::Word, sense),
             }
             (unlisted, at) = (end, end);
@@ -236,10 +267,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn grammar(&mut self, range: Range<usize>, word: &str, role: Role) {
+    fn grammar(&mut self, range: Range<usize>, word: &str, role: Role) -> &mut Token {
         // "Never" and "don't" do not differ, but "to" and "from" do.
-        let name = if matches!(role, Role::Not | Role::Instead) { "not" } else { word };
-        self.term(range, name, Class::Grammar(role), None).weight = 0;
+        let name = if matches!(role, Role::Not | Role::Instead | Role::Forbidden) { "not" } else { word };
+        let token = self.term(range, name, Class::Grammar(role), None);
+        token.weight = 0;
+        token
     }
 
     fn term(&mut self, range: Range<usize>, stem: &str, class: Class, sense: Option<&Sense>) -> &mut Token {
@@ -256,7 +289,7 @@ impl<'a> Reader<'a> {
             class: if is_number { Class::Number } else { class },
             weight: sense.map_or(FULL, |sense| sense.weight),
             rival: sense.and_then(|sense| sense.rival),
-            is_helper: sense.is_some_and(|sense| sense.is_helper),
+            cue: sense.and_then(|sense| sense.cue),
             is_past: false,
         });
         &mut self.tokens[at]

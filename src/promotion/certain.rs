@@ -64,7 +64,12 @@ impl Certain {
         self.apart(a, b).next().is_some()
     }
 
-    /// Whether an operator said so.
+    /// Whether anybody said so of this lesson and any other.
+    pub fn is_told_apart(&self, id: Id) -> bool {
+        self.sets.get(&self.root(id)).is_some_and(|set| !set.apart.is_empty())
+    }
+
+    /// Whether an operator said that the two are different lessons.
     pub fn released(&self, a: Id, b: Id) -> bool {
         self.apart(a, b).any(|by_operator| by_operator)
     }

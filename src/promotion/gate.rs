@@ -2,7 +2,7 @@
 
 use super::Settings;
 use super::groups::Entry;
-use crate::lesson::{Day, Severity, Tag};
+use crate::lesson::{Day, Record, Severity, Tag};
 
 /// The numbers that decide whether a lesson is proposed.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +20,11 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn of<'a>(entries: impl Iterator<Item = &'a Entry<'a>>, settings: &Settings) -> Self {
+    pub fn of<'a>(
+        entries: impl Iterator<Item = &'a Entry<'a>>,
+        record: Option<&Record>,
+        settings: &Settings,
+    ) -> Self {
         let (mut tag, mut severity, mut labelled_rule) = (Tag::Untagged, None, false);
         let (mut dated, mut undated) = (Vec::new(), 0);
         for entry in entries {
@@ -30,6 +34,9 @@ impl Gate {
                 Some(day) => dated.push(day_number(day)),
                 None => undated += 1,
             }
+        }
+        if let Some(record) = record {
+            (tag, severity) = (record.tag, record.severity);
         }
         dated.sort_unstable();
         dated.dedup();

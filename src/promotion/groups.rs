@@ -27,9 +27,13 @@ pub struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    /// Oldest first; those without a date last.
-    pub fn order(&self) -> (bool, Option<Day>, &str, usize, Id) {
-        (self.day.is_none(), self.day, &self.path, self.line, self.id)
+    /// Where it was written. Sorts the oldest first, and those without a date last.
+    pub fn note(&self) -> (bool, Option<Day>, &str) {
+        (self.day.is_none(), self.day, &self.path)
+    }
+
+    pub fn order(&self) -> impl Ord {
+        (self.note(), self.line, self.id)
     }
 }
 
@@ -108,7 +112,7 @@ impl<'a> Groups<'a> {
             wordings.push((id, &item.text));
         }
         for group in &mut groups.list {
-            group.gate = Gate::of(group.entries.iter(), inputs.settings);
+            group.gate = Gate::of(group.entries.iter(), group.record, inputs.settings);
             wordings.extend(group.entries.iter().map(|entry| (entry.id, entry.text)));
         }
         groups.add_profiles(wordings, inputs);
@@ -136,7 +140,7 @@ impl<'a> Groups<'a> {
                 entries: Vec::new(),
                 unconfirmed: Vec::new(),
                 wordings: 0..0,
-                gate: Gate::of(std::iter::empty(), inputs.settings),
+                gate: Gate::of(std::iter::empty(), None, inputs.settings),
             });
         }
         &mut self.list[at]

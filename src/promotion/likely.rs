@@ -4,13 +4,13 @@ use rayon::prelude::*;
 
 use super::Inputs;
 use super::gate::day_number;
-use super::groups::{Group, Groups};
+use super::groups::{Entry, Group, Groups};
 use crate::lesson::Review;
 use crate::matching::{Comparison, Index, Profile, Relation};
 
 /// How many of a wording's nearest are searched for warnings. Notes written from a template give
 /// each wording hundreds of near ones, all in conflict.
-const TRIED: usize = 8;
+const TRIED: usize = 4;
 
 /// A likely link to another group.
 #[derive(Clone, Debug)]
@@ -50,8 +50,8 @@ pub fn against_decisions(groups: &Groups<'_>, inputs: Inputs<'_>) -> Vec<Fate> {
         let certain = &groups.certain;
         let holder = pool
             .best(&near, usize::MAX, |to| is_rejected(to) && !certain.released(group.id, groups.list[to].id));
-        let host = pool
-            .best(&near, TRIED, |to| !is_rejected(to) && !certain.different(group.id, groups.list[to].id));
+        let host =
+            pool.best(&near, TRIED, |to| !is_rejected(to) && may_join(groups, group, &groups.list[to]));
         let is_ready = group.gate.is_met();
         match (holder, host) {
             (Some(holder), host)
@@ -106,27 +106,31 @@ pub fn among_notes(groups: &Groups<'_>, inputs: Inputs<'_>, fates: &mut [Fate]) 
         let mut near = pool.near(*at, start..dated.partition_point(|(day, _)| *day <= last + window));
         near.retain(|near| {
             let host = &groups.list[near.to];
-            (near.to < *at || host.gate.is_met() && !group.gate.is_met())
-                && !groups.certain.different(group.id, host.id)
-                && !listed_together(group, host)
+            (near.to < *at || host.gate.is_met() && !group.gate.is_met()) && may_join(groups, group, host)
         });
-        near.truncate(4 * TRIED);
+        near.truncate(8 * TRIED);
         near
     };
     let hosts: Vec<_> = open.par_iter().map(hosts).collect();
     let mut guests = vec![Vec::new(); groups.list.len()];
     for (at, near) in open.into_iter().zip(hosts) {
         let group = &groups.list[at];
-        let quarrels = |guest: &usize| {
+        let conflicts = |guest: &usize| {
             let mut pairs = groups
                 .profiles_of(at)
                 .iter()
                 .flat_map(|a| groups.profiles_of(*guest).iter().map(move |b| (a, b)));
-            groups.certain.different(group.id, groups.list[*guest].id)
-                || pairs.any(|(a, b)| inputs.matcher.compare(a, b).relation == Some(Relation::Conflict))
+            pairs.any(|(a, b)| inputs.matcher.compare(a, b).relation == Some(Relation::Conflict))
         };
-        let welcomes = |to: usize| !matches!(fates[to], Fate::Joins(_)) && !guests[to].iter().any(quarrels);
-        match pool.best(&near, TRIED, welcomes) {
+        let welcomes = |to: usize| {
+            let differs = |guest: &usize| groups.certain.different(group.id, groups.list[*guest].id);
+            !matches!(fates[to], Fate::Joins(_)) && !guests[to].iter().any(differs)
+        };
+        // "Set a timeout" may be like both "of 30 s" and "of 60 s", but cannot be both.
+        let host = pool
+            .best(&near, TRIED, welcomes)
+            .filter(|host| !guests[host.to].iter().take(TRIED).any(conflicts));
+        match host {
             Some(host) if !group.gate.is_met() => {
                 guests[host.to].push(at);
                 fates[at] = Fate::Joins(host);
@@ -137,9 +141,11 @@ pub fn among_notes(groups: &Groups<'_>, inputs: Inputs<'_>, fates: &mut [Fate]) 
     }
 }
 
-/// A writer who put both in one note meant two lessons.
-fn listed_together(a: &Group<'_>, b: &Group<'_>) -> bool {
-    a.entries.iter().any(|x| b.entries.iter().any(|y| x.day == y.day && x.path == y.path))
+/// Whether nobody has told the two apart: by a verdict, or by listing both in one note.
+fn may_join(groups: &Groups<'_>, guest: &Group<'_>, host: &Group<'_>) -> bool {
+    let is_beside_host =
+        |entry: &Entry<'_>| host.entries.binary_search_by(|its| its.note().cmp(&entry.note())).is_ok();
+    !groups.certain.different(guest.id, host.id) && !guest.entries.iter().any(is_beside_host)
 }
 
 /// A wording of one group that scores high with a wording of the group `to`.

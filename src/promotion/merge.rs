@@ -1,4 +1,6 @@
-//! What a "same" verdict between two records asks for.
+//! What verdicts ask of records: to merge two, or to take a wording out of one.
+
+use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -67,4 +69,27 @@ pub fn absorb(keep: &mut Record, gone: &Record, at: Timestamp, by: Option<&str>)
         }
     }
     keep.log(at, Action::Merged, by, &format!("{} ({}): {}", gone.id, gone.review, gone.title));
+}
+
+/// The records that still hold a wording which a verdict has told apart from them, without it.
+pub fn split(records: &[Record], verdicts: &[Event<Verdict>], at: Timestamp) -> Vec<Record> {
+    let certain = Certain::new(records, verdicts);
+    let without = |record: &Record| {
+        let is_foreign = |id: Id| {
+            certain.different(record.id, id)
+                && ![&record.title].into_iter().chain(&record.original).any(|own| Id::of(own) == id)
+        };
+        let quoted = record.evidence.iter().map(|evidence| Id::of(&evidence.text));
+        let foreign: BTreeSet<_> =
+            record.aliases.iter().copied().chain(quoted).filter(|id| is_foreign(*id)).collect();
+        let names: Vec<_> = foreign.iter().map(Id::to_string).collect();
+        (!foreign.is_empty()).then(|| {
+            let mut record = record.clone();
+            record.aliases.retain(|id| !foreign.contains(id));
+            record.evidence.retain(|evidence| !foreign.contains(&Id::of(&evidence.text)));
+            record.log(at, Action::Edited, None, &format!("a different lesson: {}", names.join(", ")));
+            record
+        })
+    };
+    records.iter().filter(|record| certain.is_told_apart(record.id)).filter_map(without).collect()
 }

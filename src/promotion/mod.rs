@@ -5,12 +5,15 @@ mod certain;
 mod gate;
 mod groups;
 mod likely;
+mod map;
 mod merge;
 mod settings;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 pub use candidate::{Candidate, Neighbour, Question, Seen, Status};
-pub use merge::{Merge, absorb, merges};
+pub use merge::{Merge, absorb, merges, split};
 pub use settings::Settings;
 pub use survey::{Survey, shortlist, survey};
 

@@ -78,9 +78,20 @@ impl Splitter<'_> {
                 (rest.find(|c| !is_unspaced(c)).unwrap_or(rest.len()), Some(Sort::Unspaced))
             } else if c.is_ascii_digit() {
                 (number_length(rest), Some(Sort::Number))
+            } else if let Some(scheme) =
+                ["https://", "http://"].iter().find(|scheme| rest.starts_with(**scheme))
+            {
+                (scheme.len(), None)
             } else if is_letter(c) {
                 let length = word_length(rest);
                 (length, Some(self.sort_of_word(before, &rest[..length], &rest[length..], in_code)))
+            } else if let Some(word) = comparison(c, &rest[c.len_utf8()..]) {
+                self.pieces.push(Piece {
+                    range: at..at + c.len_utf8(),
+                    folded: word.into(),
+                    sort: Sort::Word,
+                });
+                (c.len_utf8(), None)
             } else if let Some(length) = flag_length(before, rest) {
                 (length, Some(Sort::Flag))
             } else {
@@ -103,15 +114,22 @@ impl Splitter<'_> {
         };
         let is_dot_file = before.strip_suffix('.').is_some_and(|rest| rest.is_empty() || rest.ends_with(' '));
         let opens_sentence = self.pieces.last().is_none_or(|piece| piece.sort == Sort::Mark(Role::End));
+        let follows_code = self.pieces.last().is_some_and(|piece| piece.sort == Sort::Code);
+        let is_in_path =
+            before.strip_suffix('/').is_some_and(|rest| follows_code || !rest.ends_with(is_letter));
+        let has_inner_capital =
+            word.chars().skip(1).any(char::is_uppercase) && word.contains(char::is_lowercase);
         if in_code
             || is_dot_file
             || before.ends_with(['$', '@'])
-            || word.contains(|c: char| c.is_ascii_digit())
+            || is_in_path
+            || word.contains(|c: char| c.is_ascii_digit() || "+#".contains(c))
+            || word.starts_with(char::is_lowercase) && has_inner_capital
             || is_joined((&mut before.chars().rev() as &mut dyn Iterator<Item = char>).peekable())
             || is_joined((&mut after.chars() as &mut dyn Iterator<Item = char>).peekable())
         {
             Sort::Code
-        } else if !opens_sentence && word.starts_with(char::is_uppercase) {
+        } else if has_inner_capital || !opens_sentence && word.starts_with(char::is_uppercase) {
             Sort::Name
         } else {
             Sort::Word
@@ -133,7 +151,11 @@ fn run_length(text: &str, member: impl Fn(char) -> bool, joiners: &str) -> usize
 }
 
 fn word_length(text: &str) -> usize {
-    run_length(text, is_letter, "'’")
+    match text.as_bytes() {
+        [b'c' | b'C', b'+', b'+', ..] => 3,
+        [b'c' | b'C' | b'f' | b'F', b'#', ..] => 2,
+        _ => run_length(text, is_letter, "'’"),
+    }
 }
 
 fn number_length(text: &str) -> usize {
@@ -145,6 +167,16 @@ fn flag_length(before: &str, text: &str) -> Option<usize> {
     let stands_alone = !before.ends_with(|c| is_letter(c) || c == '-');
     (stands_alone && name.starts_with(|c: char| c.is_ascii_alphabetic()))
         .then(|| text.len() - name.len() + run_length(name, |c| c.is_ascii_alphanumeric(), "-"))
+}
+
+/// The word for a sign that compares something with a number.
+fn comparison(c: char, after: &str) -> Option<&'static str> {
+    let word = match c {
+        '<' | '≤' => "below",
+        '>' | '≥' => "above",
+        _ => return None,
+    };
+    after.trim_start_matches(['=', ' ']).starts_with(|c: char| c.is_ascii_digit()).then_some(word)
 }
 
 fn mark(c: char, before: &str, after: &str) -> Option<Role> {

@@ -1,0 +1,93 @@
+use jiff::{Timestamp, ToSpan};
+
+use super::*;
+use crate::lesson::{Action, Day, Evidence, Id, Link, Review, State, Tag, marks};
+use crate::matching::Relation;
+
+const EXPORT: &str = "Open an export before calling it finished";
+/// Likely `EXPORT`.
+const REWORDED: &str = "Always open the exported file before saying it is finished";
+/// Shares no word with `EXPORT`.
+const DISTANT: &str = "Look inside a report prior to sending";
+const OTHER: &str = "Quote shell variables";
+
+#[derive(Default)]
+struct World {
+    sightings: Vec<Sighting>,
+    records: Vec<Record>,
+    verdicts: Vec<Event<Verdict>>,
+    standing: Vec<Standing>,
+}
+
+fn day(number: i32) -> Day {
+    jiff::civil::date(2026, 1, 1) + number.days()
+}
+
+fn time(second: usize) -> Timestamp {
+    Timestamp::from_second(second as i64).unwrap()
+}
+
+impl World {
+    /// Each line goes into the note of its day.
+    fn of(lines: &[(i32, &str)]) -> Self {
+        let sighting = |(at, (number, line)): (usize, &(i32, &str))| {
+            let marked = marks::split(line);
+            Sighting {
+                id: Id::of(&marked.text),
+                day: Some(day(*number)),
+                path: format!("memory/{}.md", day(*number)).into(),
+                line: at + 1,
+                tag: marked.tag.unwrap_or(Tag::Untagged),
+                labelled_rule: false,
+                severity: marked.severity,
+                cites: marked.cites,
+                text: marked.text,
+            }
+        };
+        Self { sightings: lines.iter().enumerate().map(sighting).collect(), ..Self::default() }
+    }
+
+    fn record(mut self, title: &str, review: Review) -> Self {
+        let mut record = Record::new(Id::of(title), title, Tag::Rule);
+        record.log(time(self.records.len()), Action::Proposed, None, "");
+        record.review = review;
+        record.reason = (review == Review::Rejected).then(|| "too slow".to_owned());
+        self.records.push(record);
+        self
+    }
+
+    fn verdict(mut self, a: &str, b: &str, same: bool, by: Option<&str>) -> Self {
+        let what = Verdict { a: Id::of(a), b: Id::of(b), same, by: by.map(str::to_owned) };
+        let at = time(100 + self.verdicts.len());
+        self.verdicts.insert(0, Event { id: at.to_string(), at, seq: 0, run: None, what });
+        self
+    }
+
+    fn standing(mut self, text: &str) -> Self {
+        self.standing.push(Standing { path: "AGENTS.md".into(), line: 7, text: text.into() });
+        self
+    }
+
+    fn with<T>(&self, ask: impl FnOnce(Inputs<'_>) -> T) -> T {
+        let Self { sightings, records, verdicts, standing } = self;
+        let (matcher, settings) = (&Matcher::new(&Default::default()), &Settings::default());
+        ask(Inputs { sightings, records, verdicts, standing, matcher, settings })
+    }
+
+    fn candidates(&self) -> Vec<Candidate> {
+        self.with(|inputs| survey(inputs).candidates)
+    }
+
+    /// Each candidate's status, days and links.
+    fn summary(&self) -> Vec<String> {
+        let line = |candidate: Candidate| {
+            let links = candidate.sightings.iter().map(|seen| format!(" {}", seen.link));
+            format!("{} {}{}", candidate.status, candidate.days, links.collect::<String>())
+        };
+        self.candidates().into_iter().map(line).collect()
+    }
+}
+
+mod counting;
+mod decisions;
+mod verdicts;
