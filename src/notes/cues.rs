@@ -88,7 +88,8 @@ pub fn title<'a>(text: &'a str, words: &Words) -> Title<'a> {
     }
     let is_short = length(text) <= 2 * TOPIC_WORDS;
     let names = |list| {
-        scan.around(list).any(|(before, after)| heads_phrase(before, after) && (is_short || is_blank(before)))
+        scan.around(list)
+            .any(|(before, after)| heads_phrase(before, after, words) && (is_short || is_blank(before)))
     };
     if scan.has(List::Plans) && !scan.has(List::Headings) {
         if names(List::Lessons) {
@@ -132,21 +133,17 @@ pub fn lead_in<'a>(text: &'a str, words: &Words) -> Title<'a> {
 
 /// Whether a word is what its phrase is about: "Deploy lesson" and "Lessons from the outage", but
 /// not "Fixed the lesson parser".
-fn heads_phrase(before: &str, after: &str) -> bool {
+fn heads_phrase(before: &str, after: &str, words: &Words) -> bool {
     let is_pause = |c: char| ":：—–-(（)）/&+|,，、·与和及".contains(c);
     let before = before.rsplit(is_pause).next().unwrap_or(before);
     let after = after.split(is_pause).next().unwrap_or(after).trim_start();
-    let goes_on = [
-        "from ", "for ", "of ", "on ", "about ", "and ", "so far", "to ", "in ", "today", "this ", "i ",
-        "we ",
-    ]
-    .iter()
-    .any(|word| after.starts_with(word));
+    let goes_on = || {
+        let scan = words.scan(after);
+        let is_participle = length(after) == 1 && after.trim_end().ends_with("ed");
+        scan.starts_with(List::Connectives) || scan.is_qualified(List::Qualifiers) || is_participle
+    };
     length(before) <= TOPIC_WORDS
-        && (is_blank(after)
-            || goes_on
-            || is_blank(before) && (length(after) <= 2 || !after.is_ascii())
-            || after.starts_with(is_cjk) && length(after) <= 1)
+        && (is_blank(after) || after.starts_with(is_cjk) && length(after) <= 1 || goes_on())
 }
 
 /// The name and value of `Name: value`.

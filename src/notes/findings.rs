@@ -118,6 +118,11 @@ impl Findings {
         self.reading.passed_over.iter().any(|passed| passed.reason == Reason::Chat)
     }
 
+    /// Whether the latest thing to be passed over was at `line`, for `reason`.
+    pub fn has_passed(&self, line: usize, reason: Reason) -> bool {
+        self.reading.passed_over.last().is_some_and(|last| (last.line, last.reason) == (Some(line), reason))
+    }
+
     /// The day that `date` names, or a warning.
     pub fn settle(&mut self, date: Date, line: Option<usize>) -> Option<Day> {
         date.map_err(|problem| self.warn(line, &problem)).ok()

@@ -15,6 +15,7 @@ mod place;
 mod quoted;
 mod settings;
 mod sift;
+mod skim;
 mod tagged;
 #[cfg(test)]
 mod tests;
@@ -63,7 +64,8 @@ fn read_as(layout: Layout, text: &str, settings: &Settings, found: &mut Findings
     }
     found.reading.read = layout != Layout::Report;
     found.reading.day = found.day.filter(|_| layout == Layout::Daily);
-    let mut outline = match Outline::parse(&body, words) {
+    let skimmed = if layout == Layout::Daily { words.skim(&body) } else { None };
+    let mut outline = match Outline::parse(skimmed.as_deref().unwrap_or(&body), words) {
         Ok(outline) => outline,
         Err(line) => return found.warn(Some(line), &outline::too_deep()),
     };

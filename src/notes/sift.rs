@@ -1,5 +1,6 @@
 //! Tells a lesson from the other things that stand where lessons do.
 
+use super::cues::Cue;
 use super::findings::Reason;
 use super::words::{List, Scan, Words, is_blank, length};
 use crate::lesson::Id;
@@ -21,23 +22,28 @@ pub fn tagged(text: &str, words: &Words) -> Option<Reason> {
     }
 }
 
-/// Why untagged text is no lesson. With `needs_advice` it must say what to do.
-pub fn untagged(text: &str, words: &Words, needs_advice: bool) -> Option<Reason> {
+/// Why untagged text that `cue` announced is no lesson.
+pub fn untagged(text: &str, words: &Words, cue: Cue) -> Option<Reason> {
+    let needs_advice = cue == Cue::Reflections;
     let scan = words.scan(text);
     let advises = advises(&scan);
     Some(if is_packet_row(text) {
         Reason::OwnOutput
-    } else if is_placeholder(text) || is_filler(&scan, if advises { 2 } else { usize::MAX }) {
+    } else if is_placeholder(text)
+        || is_filler(&scan, if advises { 2 } else { usize::MAX })
+        || !advises && says_none(&scan)
+    {
         Reason::Filler
     } else if is_tool_output(text) && (!advises || text.starts_with(['{', '['])) {
         Reason::ToolOutput
     } else if text.ends_with([':', '：']) || length(text) < SHORTEST - usize::from(advises) {
         Reason::Fragment
-    } else if advises && !(needs_advice && length(text) > LONGEST_ASIDE) {
+    } else if advises && !(needs_advice && (length(text) > LONGEST_ASIDE || scan.has(List::Progress))) {
         return None;
     } else if text.ends_with(['?', '？']) && !text.contains(['.', '。']) {
         Reason::Question
-    } else if scan.starts_with(List::Status)
+    } else if scan.starts_with(List::Status) && cue != Cue::Mistakes
+        || scan.has(List::Progress)
         || text.starts_with(['✅', '☑', '✔', '⏳'])
         || text.ends_with(['✅', '✓'])
     {
@@ -64,6 +70,16 @@ pub fn advises(scan: &Scan) -> bool {
 fn is_filler(scan: &Scan, slack: usize) -> bool {
     scan.is_qualified(List::Empty)
         || scan.around(List::Filler).any(|(before, after)| is_blank(before) && length(after) <= slack)
+}
+
+/// "None (no tasks today)", or a field whose value is that.
+fn says_none(scan: &Scan) -> bool {
+    scan.around(List::Empty).any(|(before, after)| {
+        (is_blank(before) || before.trim_end().ends_with([':', '：']))
+            && (is_blank(after)
+                || after.starts_with(['.', ',', '（', '。', '，'])
+                || [" (", " - ", " —", " –"].iter().any(|pause| after.starts_with(pause)))
+    })
 }
 
 /// What a template has in place of a lesson: `<what you learned>`, `{{lesson}}`, `(fill in)`.

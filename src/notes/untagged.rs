@@ -43,6 +43,9 @@ impl<'a> Walk<'a> {
         let blocks = &self.outline.blocks;
         let mut at = range.clone().find(|at| blocks[*at].is_heading()).unwrap_or(range.end);
         self.body(range.start..at, cue);
+        // Under "Updates and lessons", a heading "Lessons" shows that its neighbours are the updates.
+        let is_divided = || self.titles(at..range.end).any(|title| title == Title::List(Cue::Lessons));
+        let cue = cue.map(|cue| if !self.dated && is_divided() { cue.weakened() } else { cue });
         while at < range.end {
             let end = self.outline.end_of(at).min(range.end);
             let outer_day = self.found.day;
@@ -53,6 +56,13 @@ impl<'a> Walk<'a> {
             self.found.day = outer_day;
             at = end;
         }
+    }
+
+    /// What the headings in `range` are.
+    fn titles(&self, range: Range<usize>) -> impl Iterator<Item = Title<'a>> {
+        range
+            .filter(|at| self.outline.blocks[*at].is_heading())
+            .map(|at| cues::title(cues::bare_title(self.text(at)), self.words))
     }
 
     /// Takes the day from the heading that opens `entry`, or from a field like `Date:` below it.
@@ -86,9 +96,12 @@ impl<'a> Walk<'a> {
             }
             (Title::List(cue), _) => self.sections(inside, Some(cue)),
             (Title::Lesson(cue, lesson), _) => {
-                if !self.labelled(inside.clone()) && !self.offer(heading, lesson, cue) {
+                if !self.labelled(inside.clone()) && !self.stated(heading, lesson, inside.clone(), cue) {
                     self.sections(inside, Some(cue));
                 }
+            }
+            (Title::Other, Some(_)) if self.words.scan(text).is_qualified(List::Remedies) => {
+                self.sections(inside, Some(Cue::Reflections));
             }
             (Title::Other, Some(Cue::Reflections)) => self.sections(inside, None),
             (Title::Other, Some(cue)) => self.entry(heading, text, inside, cue),
@@ -96,37 +109,50 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// A heading among lessons states one, or tells of an incident, or names a group of them.
+    /// A heading among lessons names a group of them, or states one, or tells of an incident.
     fn entry(&mut self, heading: &Block, text: &str, inside: Range<usize>, cue: Cue) {
-        let blocks = &self.outline.blocks[inside.clone()];
-        let has_entries = blocks.iter().any(|block| {
-            block.is_heading()
-                && cues::title(cues::bare_title(self.outline.text(block)), self.words) == Title::Other
-        });
-        let opens_with_list =
-            blocks.first().is_some_and(|block| !block.is_heading() && block.kind != Kind::Paragraph);
+        let has = |wanted| self.titles(inside.clone()).any(|title| title == wanted);
+        let is_incident = self.is_report(inside.clone()) || self.has_background_part(heading, inside.clone());
+        let opens_with_list = self.outline.blocks[inside.clone()]
+            .first()
+            .is_some_and(|block| !block.is_heading() && block.kind != Kind::Paragraph);
         let is_numbered = dates::take(self.outline.text(heading)).1.starts_with(|c: char| c.is_ascii_digit());
-        let advises = length(text) >= 3 && sift::advises(&self.words.scan(text));
-        let is_group = opens_with_list && !advises && !is_numbered && !self.is_report(inside.clone());
-        if has_entries || is_group {
+        let is_group =
+            !is_incident && (has(Title::Other) || opens_with_list && !is_numbered && !self.advises(text));
+        if is_group {
             return self.sections(inside, Some(cue));
         }
-        if self.labelled(inside.clone()) || advises && self.offer(heading, text, cue) {
+        if self.labelled(inside.clone()) {
             return;
         }
+        let is_topic = length(text) < STATEMENT && !self.advises(text);
         let before = self.found.count();
-        if length(text) < STATEMENT {
-            self.sections(inside, Some(cue));
-        } else if opens_with_list {
-            self.sections(inside, Some(cue.weakened()));
+        if is_topic || !self.advises(text) && (opens_with_list || is_incident) {
+            self.sections(inside, Some(if is_topic && !is_incident { cue } else { cue.weakened() }));
         }
-        if self.found.count() == before
-            && !advises
-            && !text.is_empty()
-            && (is_numbered || length(text) >= STATEMENT)
-        {
+        if self.found.count() == before && !text.is_empty() {
             self.offer(heading, text, cue);
         }
+    }
+
+    /// Reads the lesson that a heading states. If it is more of a name, advice below it says it better.
+    fn stated(&mut self, heading: &Block, text: &str, inside: Range<usize>, cue: Cue) -> bool {
+        let before = self.found.count();
+        if !self.states_lesson(text) {
+            self.sections(inside, Some(cue.weakened()));
+        }
+        self.found.count() > before || self.offer(heading, text, cue)
+    }
+
+    fn advises(&self, text: &str) -> bool {
+        length(text) >= 3 && sift::advises(&self.words.scan(text))
+    }
+
+    /// Whether a heading such as "Why" stands right under `heading`.
+    fn has_background_part(&self, heading: &Block, inside: Range<usize>) -> bool {
+        let Kind::Heading(level) = heading.kind else { return false };
+        let mut parts = inside.filter(|at| self.outline.blocks[*at].kind == Kind::Heading(level + 1));
+        parts.any(|at| self.titles(at..at + 1).eq([Title::Background]))
     }
 
     /// Whether the blocks tell of one incident in fields like "Problem:" and "Fix:".
@@ -150,13 +176,20 @@ impl<'a> Walk<'a> {
 
     /// Reads blocks that have no heading among them.
     fn body(&mut self, range: Range<usize>, mut cue: Option<Cue>) {
-        if cue.is_some() && !self.dated && self.is_report(range.clone()) {
+        if cue.is_some() && self.is_report(range.clone()) {
             cue = cue.map(Cue::weakened);
         }
         let mut at = range.start;
         let before = self.found.count();
         while at < range.end {
             let block = &self.outline.blocks[at];
+            // After "None today", the rest of the section is chatter.
+            if !self.dated
+                && at == range.start + 1
+                && self.found.has_passed(self.outline.blocks[range.start].line, Reason::Filler)
+            {
+                cue = cue.map(Cue::weakened);
+            }
             at = match block.kind {
                 Kind::Cell { .. } => self.table(at..range.end, cue),
                 Kind::Item if !block.taken => {
@@ -238,11 +271,15 @@ impl<'a> Walk<'a> {
                 Some((name, value)) if name.is_qualified(List::Remedies) => {
                     self.offer_with(block, value, children, cue.weakened())
                 }
-                Some((name, value)) if name.is_qualified(List::Mistakes) => {
+                Some((name, value)) if name.is_qualified(List::Mistakes) && cue != Cue::Reflections => {
                     self.offer_with(block, value, children, Cue::Mistakes)
                 }
                 Some((name, _)) if name.has(List::Plans) => self.found.pass(block.line, Reason::Task, text),
-                Some((name, _)) if name.is_qualified(List::Background) || name.is(List::Dates) => {
+                Some((name, _))
+                    if [List::Background, List::Mistakes, List::Dates]
+                        .into_iter()
+                        .any(|list| name.is_qualified(list)) =>
+                {
                     self.found.pass(block.line, Reason::Background, text);
                 }
                 _ if !children.is_empty() && length(text) < 3 && block.depth < 4 => {
@@ -333,7 +370,11 @@ impl<'a> Walk<'a> {
         } else if cue == Cue::Mistakes && self.has_tags {
             Some(Reason::Mistake)
         } else {
-            sift::untagged(&lesson.text, self.words, cue == Cue::Reflections || block.italic)
+            sift::untagged(
+                &lesson.text,
+                self.words,
+                if block.italic || block.recap { Cue::Reflections } else { cue },
+            )
         };
         match refusal {
             Some(reason) => self.found.pass(block.line, reason, text),

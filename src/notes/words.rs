@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Settings;
+use super::skim::{self, Skimmer};
 use crate::lesson::wording::is_cjk;
 
 const LANGUAGES: [&str; 7] = [
@@ -30,6 +32,7 @@ pub enum List {
     Mistakes,
     Reflections,
     Qualifiers,
+    Connectives,
     Unrelated,
     Background,
     Remedies,
@@ -43,6 +46,7 @@ pub enum List {
     Empty,
     Filler,
     Status,
+    Progress,
     Advice,
     Imperatives,
 }
@@ -54,6 +58,9 @@ pub struct Words {
     searcher: Option<AhoCorasick>,
     /// For each phrase, its list and whether it may be the start of a longer word.
     entries: Vec<(List, bool)>,
+    /// The phrases that can announce a lesson.
+    cues: Vec<String>,
+    skimmer: OnceLock<Option<Skimmer>>,
 }
 
 impl Words {
@@ -77,8 +84,24 @@ impl Words {
                 }
             }
         }
+        use List::*;
+        let announces = |list| [Lessons, Headings, Labels, Rules, Mistakes, Reflections].contains(list);
+        let cues = phrases
+            .iter()
+            .zip(&entries)
+            .filter(|(_, (list, _))| announces(list))
+            .map(|(phrase, _)| phrase.clone())
+            .collect();
         let searcher = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(phrases).ok();
-        Self { searcher, entries }
+        Self { searcher, entries, cues, skimmer: OnceLock::new() }
+    }
+
+    /// `note` without the sections that cannot hold a lesson, if it is worth removing them.
+    pub fn skim(&self, note: &str) -> Option<String> {
+        if note.len() < skim::WORTHWHILE {
+            return None;
+        }
+        Some(self.skimmer.get_or_init(|| Skimmer::new(&self.cues)).as_ref()?.skim(note))
     }
 
     /// Finds the listed words in `text`, in any letter case.

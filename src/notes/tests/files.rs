@@ -215,3 +215,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn skipping_the_rest_of_a_long_note_moves_and_loses_no_lesson() {
+    let chatter = format!("## Work\n{}", "- Went through the inbox\n".repeat(30));
+    let text = format!(
+        "{chatter}## УРОКИ\n### Builds\n- Always pin the compiler\n{chatter}```\n## Log\n- [RULE] Hidden\n```\n\
+         {chatter}## Gotchas\n```\n# a comment\n```\n### Caches\n- Never trust a warm cache\n{chatter}"
+    );
+    assert_eq!(note(&text).sightings.iter().map(|sighting| sighting.line).collect::<Vec<_>>(), [34, 106]);
+    assert_eq!(note(&chatter).day, Some(jiff::civil::date(2026, 4, 2)));
+}

@@ -28,6 +28,8 @@ fn assert_lessons(text: &str, expected: &[&str]) {
         expected,
         "blank lines: {text}"
     );
+    let chatter = format!("# Work\n{}\n", "- Went through the inbox until noon\n".repeat(20));
+    assert_eq!(texts(&format!("{text}\n\n{chatter}")), expected, "long note: {text}");
     let upper: Vec<_> = expected.iter().map(|lesson| lesson.to_uppercase()).collect();
     if !text.contains("[pattern]:") {
         assert_eq!(texts(&text.to_uppercase()), upper, "upper case: {text}");

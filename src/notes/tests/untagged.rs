@@ -22,7 +22,7 @@ fn a_heading_announces_lessons_by_its_words() {
         "Key lessons:",
         "## 经验总结",
         "## 💡 今日教訓",
-        "## Erkenntnisse",
+        "## Erkenntnisse aus dem Ausfall",
         "## Lecciones aprendidas",
         "## Lições aprendidas",
         "## 今日の学び",
@@ -44,6 +44,8 @@ fn other_headings_do_not() {
         "## Fixed the lesson parser bug",
         "## Edited tasks/lessons.md",
         "## Firewall rules",
+        "## Learnings database upgrade",
+        "## Updates and lessons\n### Lessons\n### Sheet updates",
         "## 工作经验",
         "## Lessons\n### Next steps",
         "## Lessons\n\n---\n",
@@ -98,6 +100,10 @@ fn an_entry_with_details_is_one_lesson() {
             "### The port incident\n- Problem: the old port stayed open\n- Lesson: {LESSON}\n- Seen by the whole team"
         ),
         format!("- **Problem:** the old port stayed open\n- **Fix:** {LESSON}\n- Took about an hour"),
+        format!(
+            "### The port\n#### Why\n- The old one stayed open\n#### Fix\n- Rewrote the unit file\n- {LESSON}\n#### Damage\n- An hour was lost to it"
+        ),
+        format!("### Lesson: the port incident\n- It stayed open for long\n- {LESSON}"),
         format!("Two things went badly today.\n\n- {LESSON}"),
     ] {
         assert_lessons(&format!("## Lessons\n\n{entry}"), &[LESSON]);
@@ -119,6 +125,9 @@ fn what_is_no_lesson_is_passed_over_with_a_reason() {
         ("Nada nuevo por hoy", Reason::Filler),
         ("Ничего нового за сегодня", Reason::Filler),
         ("特になし", Reason::Filler),
+        ("None created today. The system ran on its own", Reason::Filler),
+        ("错误教训：无（今日没有用户交互）", Reason::Filler),
+        ("Login outage: day 37, ongoing since April", Reason::Status),
         ("Karma 7732", Reason::Fragment),
         ("[x] Restart the worker tonight", Reason::Task),
         ("TODO: restart the worker tonight", Reason::Task),

@@ -12,13 +12,15 @@ labels: [learning, learned, learnt, til, note to self, next time, for next time,
 # As labels, and the lesson is meant as a rule.
 rules: [rule, rules]
 # Head a list of mistakes. These are lessons unless the note has tagged ones.
-mistakes: [mistake, mistakes, what went wrong, corrections, blunders]
+mistakes: [mistake, mistakes, what went wrong, what i missed, corrections, blunders]
 # Head a list in which only advice is a lesson.
 reflections: [reflection, reflections, retrospective, retro, post-mortem, postmortem, to improve, best practices]
 # May stand beside a label without changing its sense.
 qualifiers: [key, new, main, big, biggest, important, critical, core, hard, golden, general, standing, permanent,
   recurring, process, meta, my, our, the, a, one, two, three, also, another, today, today's, recorded, added, noted,
   made, so far, yet, real, actual, top, quick, for, future, and, suggested, proposed]
+# In a heading, these may follow the word that names lessons: "Lessons from the outage".
+connectives: [from, for, of, on, about, and, to, in, this, i, we, after, during, summary, log]
 # A heading or label with one of these is about something else.
 unrelated: [lesson plan, lesson plans, piano, guitar, violin, swimming, driving, tennis, spanish lesson,
   french lesson, english lesson, german lesson, japanese lesson, music lesson, dance lesson, takeaway order,
@@ -44,7 +46,8 @@ requoted: [light sleep, rem sleep, dream diary, promoted from short-term memory,
 # A heading or lead-in with one of these looks back, so the lessons under it supply no day.
 recaps: [yesterday's lesson*, yesterday's learning*, yesterday's review, yesterday's recap, yesterday recap,
   from yesterday, recap of yesterday, review of yesterday, previous lessons, earlier lessons, past lessons,
-  existing lessons, lessons reviewed, lessons recap, carried over, carried forward]
+  existing lessons, lessons reviewed, lessons recap, carried over, carried forward, weekly review, weekly summary,
+  week in review]
 # A heading or field with one of these holds things to do, not lessons.
 plans: [todo, todos, to-do, to do, next step, next steps, action items, follow-up, follow-ups, tomorrow, open items]
 # Beside a tag, these show that the tag is only being talked about.
@@ -55,7 +58,8 @@ empty: [none, n/a, na, nil, nothing, tbd, todo, no, same, ok, placeholder, descr
 # No lesson when the item starts with this, unless it goes on to give advice.
 filler: [nothing new, nothing to, nothing notable, nothing significant, nothing major, nothing much, nothing today,
   nothing worth, nothing of note, nothing special, nothing learned, nothing yet, nothing this, nothing went wrong,
-  none today, none so far, none yet, none this, none recorded, none identified, none noted, no new, no lesson*,
+  none today, none so far, none yet, none this, none recorded, none identified, none noted,
+  none new, none created, none logged, none added, none needed, none captured, no new, no lesson*,
   no learning*, no mistake*, no issues, no errors today, no incidents, no notable, no significant, no major,
   no changes, no updates, no entries, not applicable, quiet day, routine day, all good, all quiet, all systems,
   business as usual, same as yesterday, same as above, as above, see above, see below, to be added, to be filled,
@@ -65,7 +69,11 @@ filler: [nothing new, nothing to, nothing notable, nothing significant, nothing 
 # An item that starts with one of these, and gives no advice, reports work.
 status: [added, updated, created, completed, finished, done, deployed, merged, shipped, published, posted, wrote,
   saved, logged, recorded, documented, committed, pushed, implemented, built, reviewed, distilled, captured, see,
-  todo, total, next]
+  todo, total, next, ran, sent, replaced, flagged, detected, installed, configured, tested, rewrote, continuing,
+  cleared]
+# So does one that has one of these anywhere.
+progress: [ongoing, status unknown, still pending, still blocked, still waiting, needs investigation, manual review,
+  human review, as expected, running smoothly, no action needed]
 # Anywhere in an item, these give advice.
 advice: [always, never, must, should, shouldn't, don't, do not, avoid, instead, need to, needs to, have to, make sure,
   be sure, remember to, prefer, next time, from now on, going forward, rather than, better to, beware]
