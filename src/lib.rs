@@ -1,7 +1,20 @@
 //! Turns an agent's repeated mistakes into rules that a person approved.
+//!
+//! The command line and its JSON are the interface for programs. This library offers only [`run`].
 
+mod cli;
+mod config;
+mod decision;
+mod env;
+mod error;
+mod git;
+mod ledger;
 mod lesson;
 mod matching;
 mod notes;
+mod ops;
 mod promotion;
 mod store;
+mod views;
+
+pub use cli::run;

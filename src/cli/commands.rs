@@ -1,0 +1,46 @@
+//! The table of commands.
+
+use super::{Context, Exit};
+use crate::error::Result;
+
+/// Each command is a module with `Args`, whose doc comment is its help, and `run`.
+macro_rules! commands {
+    ($($name:ident => $module:ident,)+) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command { $($name(Box<super::$module::Args>)),+ }
+
+        impl Command {
+            pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
+                match self { $(Self::$name(args) => super::$module::run(*args, context)),+ }
+            }
+        }
+    };
+}
+
+commands! {
+    // Agents: notes.
+
+    // Agents: recurrence.
+
+    // Agents: packets.
+
+    // Agents: outcomes.
+
+    Propose => propose,
+
+    // Operators.
+    Approve => approve,
+    Reject => reject,
+    Retire => retire,
+    Edit => edit,
+
+    // Seeing.
+    List => list,
+    Show => show,
+    Log => log,
+
+    // Set-up.
+    Init => init,
+
+    // Machines.
+}

@@ -1,0 +1,72 @@
+//! The command line: one file a command, each with its arguments and how it words its result.
+
+mod approve;
+mod commands;
+mod console;
+mod context;
+mod edit;
+mod init;
+mod list;
+mod log;
+mod phrases;
+mod propose;
+mod reject;
+mod retire;
+mod show;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::Command;
+use console::{Console, Style};
+use context::{By, Context, DryRun, Exit};
+
+use crate::error::Error;
+
+/// Turn an agent's repeated mistakes into rules that a person approved
+#[derive(Parser)]
+#[command(name = "lessons", version, max_term_width = 110, arg_required_else_help = true)]
+struct Cli {
+    /// Run as if started in this folder
+    #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
+    dir: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Runs the `lessons` command. `args` begins with the program's name.
+///
+/// Results are written to `out` and messages to `err`. The exit code is 0 when done, 1 when refused
+/// or when problems were found, and 2 for wrong usage.
+pub fn run(args: impl IntoIterator<Item = OsString>, out: &mut dyn Write, err: &mut dyn Write) -> ExitCode {
+    let mut console = Console::new(out, err);
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(problem) => {
+            console.clap(&problem);
+            return console.finish(if problem.use_stderr() { 2 } else { 0 });
+        }
+    };
+    let mut context = Context { dir: cli.dir.unwrap_or_else(|| ".".into()), json: cli.json, console };
+    let code = match cli.command.run(&mut context) {
+        Ok(Exit::Done) => 0,
+        Ok(Exit::Problems) => 1,
+        Err(error) => report(&mut context, &error),
+    };
+    context.console.finish(code)
+}
+
+fn report(context: &mut Context<'_>, error: &Error) -> u8 {
+    if context.json {
+        context.console.json(&serde_json::json!({ "error": error }));
+    }
+    context.console.error(error);
+    if error.is_usage { 2 } else { 1 }
+}

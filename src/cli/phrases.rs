@@ -1,0 +1,96 @@
+//! Wordings that several commands share.
+
+use super::{Console, Style};
+use crate::lesson::{Action, Day, Link, wording};
+use crate::ops::Applied;
+use crate::ops::decide::Decided;
+use crate::promotion::Neighbour;
+
+/// "1 note", "2 notes".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The start of a commit's id.
+pub fn short(commit: &str) -> &str {
+    commit.get(..7).unwrap_or(commit)
+}
+
+/// One sighting: when, where, and in what words.
+pub fn sighting(day: Option<Day>, path: &str, line: usize, link: Link, text: &str) -> String {
+    let day = day.map_or_else(|| "undated   ".to_owned(), |day| day.to_string());
+    let place = if line == 0 { path.to_owned() } else { format!("{path}:{line}") };
+    let doubt = if link.is_certain() { String::new() } else { Style::Caution.paint(" (unconfirmed)") };
+    format!("{day}  {}  {}{doubt}", Style::Faint.paint(place), wording::shorten(text, 200))
+}
+
+/// A lesson that resembles another, with what a reviewer must know of it.
+pub fn neighbour(near: &Neighbour) -> String {
+    let relation = near.comparison.relation.map_or("distant", |relation| relation.as_str());
+    let style = if near.comparison.warnings.is_empty() { Style::Faint } else { Style::Caution };
+    let standing = near
+        .reason
+        .as_ref()
+        .map_or_else(|| near.status.to_string(), |reason| format!("{}: {reason}", near.status));
+    let remarks: Vec<_> = [standing].into_iter().chain(near.comparison.warnings.iter().cloned()).collect();
+    let relation = style.paint(format!("{relation} {:.2}", near.comparison.score));
+    format!(
+        "{relation}  {}  {} ({})",
+        Style::Id.paint(near.id),
+        wording::shorten(&near.text, 200),
+        remarks.join("; ")
+    )
+}
+
+/// The end of a writing command: the commit that it made, or the diff that it would.
+pub fn applied(console: &mut Console<'_>, applied: &Applied) {
+    if applied.dry_run {
+        console.diff(&applied.diff);
+    }
+    committed(console, applied);
+}
+
+/// The same, for a command that has shown a diff of its own.
+pub fn committed(console: &mut Console<'_>, applied: &Applied) {
+    if let Some((commit, subject)) = applied.commit.as_ref().zip(applied.subject.as_ref()) {
+        console.line(format!("Committed {} {subject}", Style::Caution.paint(short(commit))));
+    }
+    console.warnings(&applied.warnings);
+    if applied.dry_run && !applied.files.is_empty() {
+        console.say("Dry run: nothing was changed.");
+    }
+}
+
+/// The result of approve, reject, retire and edit.
+pub fn decided(console: &mut Console<'_>, decided: &Decided) {
+    for lesson in &decided.lessons {
+        let place = lesson.target.as_deref().unwrap_or("packets only");
+        let (style, done, would) = match lesson.action {
+            Some(Action::Approved) => {
+                (Style::Good, format!("Approved for {place}"), format!("Would approve for {place}"))
+            }
+            Some(Action::Rejected) => (Style::Bad, "Rejected".into(), "Would reject".into()),
+            Some(Action::Retired) => (Style::Caution, "Retired".into(), "Would retire".into()),
+            Some(Action::Merged) => (Style::Good, "Merged into".into(), "Would merge into".into()),
+            Some(Action::Declined) => {
+                let stays = format!("{}{}", lesson.state, if lesson.pinned { " and pinned" } else { "" });
+                (
+                    Style::Caution,
+                    format!("Request declined; stays {stays}"),
+                    format!("Would decline; stays {stays}"),
+                )
+            }
+            Some(_) => (Style::Good, "Edited".into(), "Would edit".into()),
+            None => {
+                let stands = format!("Nothing to change ({}, {})", lesson.review, lesson.state);
+                (Style::Faint, stands.clone(), stands)
+            }
+        };
+        let what = style.paint(if decided.applied.dry_run { would } else { done });
+        console.line(format!("{what}: {}  {}", Style::Id.paint(lesson.id), lesson.title));
+    }
+    if !decided.applied.dry_run {
+        console.diff(&decided.rule_diff);
+    }
+    applied(console, &decided.applied);
+}

@@ -1,0 +1,105 @@
+//! The commits that changed records, read through git2.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use git2::{DiffOptions, Repository, Sort};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::Repo;
+use crate::error::{Error, Result};
+use crate::lesson::{Id, wording};
+use crate::views::record_file;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RecordCommit {
+    pub commit: String,
+    pub at: Timestamp,
+    pub author: String,
+    pub subject: String,
+    /// The records whose files it changed. Trailers are not read: squash merges drop them.
+    pub lessons: Vec<Id>,
+}
+
+pub struct History {
+    /// Newest first.
+    pub commits: Vec<RecordCommit>,
+    /// The clone is shallow, so earlier commits may be missing.
+    pub is_cut: bool,
+}
+
+impl Repo {
+    /// The repository as libgit2 sees it.
+    pub(super) fn open(&self) -> Result<Repository> {
+        Repository::open(&self.top).map_err(|cause| {
+            Error::new(format!("libgit2 cannot open this repository: {}", cause.message()))
+                .hint("it does not read reftable or SHA-256 repositories; only `log`, `pr` and `check --base` need it")
+        })
+    }
+
+    /// The commits on HEAD that changed a record.
+    pub fn record_history(&self) -> Result<History> {
+        let repository = self.open()?;
+        let commits = match self.head()? {
+            Some(_) => walk(&repository, Path::new(&self.full(record_file::DIR))),
+            None => Ok(Vec::new()),
+        };
+        let commits =
+            commits.map_err(|cause| Error::new(format!("cannot read the history: {}", cause.message())))?;
+        Ok(History { commits, is_cut: repository.is_shallow() })
+    }
+}
+
+fn walk(repository: &Repository, dir: &Path) -> Result<Vec<RecordCommit>, git2::Error> {
+    let records_of = |commit: &git2::Commit<'_>| Some(commit.tree().ok()?.get_path(dir).ok()?.id());
+    let mut walk = repository.revwalk()?;
+    walk.set_sorting(Sort::TOPOLOGICAL | Sort::TIME)?;
+    walk.push_head()?;
+    let mut found = Vec::new();
+    for oid in walk {
+        let commit = repository.find_commit(oid?)?;
+        let now = records_of(&commit);
+        let mut before: Vec<_> = commit.parents().map(|parent| records_of(&parent)).collect();
+        before.resize(before.len().max(1), None);
+        if before.contains(&now) {
+            continue;
+        }
+        // A merge changed only the records that differ from every parent's.
+        let changed = before
+            .iter()
+            .map(|before| changed_records(repository, *before, now))
+            .collect::<Result<Vec<_>, _>>()?;
+        let lessons: Vec<Id> =
+            changed.into_iter().reduce(|all, next| &all & &next).into_iter().flatten().collect();
+        if !lessons.is_empty() {
+            let author = commit.author();
+            let text = |bytes: &[u8]| wording::clean(&String::from_utf8_lossy(bytes));
+            found.push(RecordCommit {
+                commit: commit.id().to_string(),
+                at: Timestamp::from_second(author.when().seconds()).unwrap_or_default(),
+                author: text(author.name_bytes()),
+                subject: text(commit.message_bytes().split(|byte| *byte == b'\n').next().unwrap_or_default()),
+                lessons,
+            });
+        }
+    }
+    Ok(found)
+}
+
+fn changed_records(
+    repository: &Repository,
+    before: Option<git2::Oid>,
+    now: Option<git2::Oid>,
+) -> Result<BTreeSet<Id>, git2::Error> {
+    let [before, now] = [before, now].map(|oid| repository.find_tree(oid?).ok());
+    let diff = repository.diff_tree_to_tree(
+        before.as_ref(),
+        now.as_ref(),
+        Some(DiffOptions::new().skip_binary_check(true)),
+    )?;
+    Ok(diff
+        .deltas()
+        .filter_map(|delta| delta.new_file().path()?.file_stem()?.to_str()?.parse().ok())
+        .collect())
+}

@@ -1,0 +1,244 @@
+//! A person's answers: approve, reject and retire.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use super::propose::Drafter;
+use super::{Applied, Knowledge, Operator, Workspace, Writer, naming};
+use crate::decision::{self, Amendment};
+use crate::error::{Error, Result};
+use crate::lesson::{Action, Id, Record, Request, Review, State};
+use crate::store::{self, Overlay, Snapshot};
+use crate::views::diff::{self, Diff};
+use crate::views::message::Message;
+use crate::views::plan::{Change, Plan};
+use crate::views::route;
+
+pub enum Answer {
+    Approve(Amendment),
+    Reject { reason: String },
+    Retire { reason: String },
+}
+
+/// Which lessons an answer is for.
+pub enum Which<'a> {
+    Named(&'a [String]),
+    AllOpen,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Decided {
+    pub lessons: Vec<Outcome>,
+    #[serde(flatten)]
+    pub applied: Applied,
+    /// The part of the diff that agents will read.
+    #[serde(skip)]
+    pub rule_diff: Diff,
+}
+
+/// A lesson after a decision.
+#[derive(Debug, Serialize)]
+pub struct Outcome {
+    pub id: Id,
+    pub title: String,
+    /// `None` if it already stood so.
+    pub action: Option<Action>,
+    pub review: Review,
+    pub state: State,
+    pub target: Option<String>,
+    pub pinned: bool,
+}
+
+impl Outcome {
+    pub fn of(record: &Record, changed: bool) -> Self {
+        let action = record.history.last().filter(|_| changed).map(|step| step.action);
+        let Record { id, review, state, pinned, .. } = *record;
+        Self { id, title: record.title.clone(), action, review, state, target: record.target.clone(), pinned }
+    }
+}
+
+/// The amendment that `--text` and `--to` ask for.
+pub fn amendment(workspace: &Workspace, text: Option<&str>, to: Option<&str>) -> Result<Amendment> {
+    let config = &workspace.config;
+    let target = |to: &str| match route::rule_path(to) {
+        _ if to.eq_ignore_ascii_case("packet") => Ok(None),
+        Ok(path)
+            if path == config.queue || config.notes.is_note(&path) && !config.routes.is_playbook(&path) =>
+        {
+            Err(Error::new(format!("{path} cannot be a rule file: it is the queue or a note")))
+        }
+        Ok(path) => Ok(Some(path)),
+        Err(cause) => Err(Error::new(cause).hint("--to takes a Markdown file in the workspace, or `packet`")),
+    };
+    Ok(Amendment { text: text.map(naming::title).transpose()?, target: to.map(target).transpose()? })
+}
+
+pub fn run(workspace: &Workspace, which: Which<'_>, answer: &Answer, by: Option<&str>) -> Result<Decided> {
+    let operator = workspace.operator(by)?;
+    let mut writer = Writer::open(workspace)?;
+    let (changes, lessons) = decide(&writer, which, answer, &operator)?;
+    let place_is_named = matches!(answer, Answer::Approve(Amendment { target: Some(_), .. }));
+    commit(&mut writer, &changes, lessons, place_is_named, &operator)
+}
+
+/// The changes that an answer calls for, and each lesson as it will be.
+fn decide(
+    writer: &Writer<'_>,
+    which: Which<'_>,
+    answer: &Answer,
+    operator: &Operator,
+) -> Result<(Vec<Change>, Vec<Outcome>)> {
+    let (workspace, stored) = (writer.workspace, &writer.snapshot);
+    let knowledge = Knowledge::load(workspace, writer.files(), stored)?;
+    let survey = knowledge.survey(&stored.records);
+    let ids = distinct(match which {
+        Which::Named(typed) => typed
+            .iter()
+            .map(|typed| Ok(naming::candidate(stored, &survey, typed)?.id))
+            .collect::<Result<_>>()?,
+        Which::AllOpen => {
+            let mut open: Vec<_> = stored.records.iter().filter(|record| record.request.is_some()).collect();
+            open.sort_by_key(|record| {
+                (record.created(), record.evidence.first().map(|first| (first.day, first.line)))
+            });
+            open.into_iter().map(|record| record.id).collect()
+        }
+    });
+    if matches!(answer, Answer::Approve(Amendment { text: Some(_), .. })) && ids.len() > 1 {
+        return Err(Error::usage("--text rewords one lesson, and more than one is named"));
+    }
+    // Each answer sees those before it, since a merge changes two records.
+    let (mut now, mut touched, mut outcomes) = (stored.clone(), Vec::new(), Vec::new());
+    let drafter = Drafter::new(workspace, writer.files(), &knowledge);
+    for id in ids {
+        let record = match (now.get(id), survey.candidate(id)) {
+            (Some(record), Some(candidate))
+                if record.review == Review::Pending && stored.get(id) == Some(record) =>
+            {
+                decision::refresh(record, candidate)
+            }
+            (Some(record), _) => record.clone(),
+            (None, Some(candidate)) => {
+                stored.require_whole()?;
+                drafter.draft(candidate, Some(&operator.name))
+            }
+            (None, None) => continue,
+        };
+        let update = |after| Change::update(&record, after);
+        let changes: Vec<Change> = match answer {
+            Answer::Approve(amendment) => {
+                require_amendable(&now, &record, amendment)?;
+                decision::approve(
+                    &record,
+                    record.merge_into.and_then(|into| now.get(into)),
+                    amendment,
+                    operator.signature(),
+                )
+            }
+            Answer::Reject { reason } => {
+                decision::reject(&record, reason, operator.signature()).map(update).into_iter().collect()
+            }
+            Answer::Retire { reason } => {
+                decision::retire(&record, reason, operator.signature()).map(update).into_iter().collect()
+            }
+        };
+        outcomes.push(Outcome::of(
+            changes.last().and_then(Change::record).unwrap_or(&record),
+            !changes.is_empty(),
+        ));
+        touched.extend(changes.iter().filter_map(Change::record).map(|record| record.id));
+        now.apply(&changes);
+    }
+    let own = |snapshot: &Snapshot, id| snapshot.get(id).filter(|record| record.id == id).cloned();
+    let changes =
+        distinct(touched).into_iter().map(|id| Change { before: own(stored, id), after: own(&now, id) });
+    Ok((changes.collect(), outcomes))
+}
+
+fn distinct(mut ids: Vec<Id>) -> Vec<Id> {
+    let mut seen = HashSet::new();
+    ids.retain(|id| seen.insert(*id));
+    ids
+}
+
+fn require_amendable(snapshot: &Snapshot, record: &Record, amendment: &Amendment) -> Result<()> {
+    if record.request == Some(Request::Retire) && (amendment.text.is_some() || amendment.target.is_some()) {
+        let id = record.id;
+        return Err(Error::new(format!(
+            "the open request is to retire {id}, so --text and --to have nothing to change"
+        ))
+        .hint(format!("to keep it, run `lessons reject {id} --reason …`, and then `lessons edit {id}`")));
+    }
+    amendment.text.iter().try_for_each(|text| naming::require_unused(snapshot, record, text))
+}
+
+/// Commits an operator's changes. Unless they named the place themselves, a rule file may not grow
+/// past what an agent loads.
+pub fn commit(
+    writer: &mut Writer<'_>,
+    changes: &[Change],
+    lessons: Vec<Outcome>,
+    place_is_named: bool,
+    operator: &Operator,
+) -> Result<Decided> {
+    if changes.is_empty() {
+        return Ok(Decided { lessons, applied: writer.nothing(), rule_diff: Diff::default() });
+    }
+    let workspace = writer.workspace;
+    let mut rules = Plan::default();
+    rules.rule_lines(changes, &workspace.config.routes);
+    let rule_changes = store::preview(writer.files(), &rules)?;
+    let (mut files, mut records) = (Overlay::new(writer.files()), writer.snapshot.clone());
+    files.apply(&rule_changes);
+    records.apply(changes);
+    let before = workspace.gauges(writer.files(), &records);
+    for gauge in workspace.gauges(&files, &records).into_iter().filter(|gauge| gauge.is_over()) {
+        let was = before.iter().find(|was| was.measures_the_same(&gauge));
+        if was.is_some_and(|was| was.used >= gauge.used) {
+            continue;
+        }
+        if !(place_is_named || workspace.dry_run || was.is_some_and(|was| was.is_over())) {
+            let file = changes.iter().find_map(|change| change.after.as_ref()?.rule_file()).unwrap_or("FILE");
+            return Err(Error::new(format!("this would pass what an agent loads, and rules would be cut off. {gauge}"))
+                .hint("add `--to packet`: the lesson then reaches the tasks that it fits, and takes no room in a file")
+                .hint(format!("or retire a rule first; or add `--to {file}` to write it there all the same")));
+        }
+        writer
+            .warnings
+            .push(format!("{gauge}, so part of it is cut off; `--to packet` takes no room in a file"));
+    }
+    let applied = writer.change(changes, operator.sign(message(changes)))?;
+    Ok(Decided { lessons, applied, rule_diff: diff::render(&rule_changes, workspace.prefix()) })
+}
+
+/// The commit message for decisions, read from the last line of each record's history.
+pub fn message(changes: &[Change]) -> Message {
+    let kept = changes.iter().filter_map(|change| change.after.as_ref());
+    let decided: Vec<_> = kept.filter_map(|record| Some((record, record.history.last()?))).collect();
+    let verb = |action| match action {
+        Action::Approved => "Approve",
+        Action::Rejected => "Reject",
+        Action::Retired => "Retire",
+        Action::Declined => "Decline request on",
+        Action::Merged => "Merge into",
+        _ => "Edit",
+    };
+    let subject = match &decided[..] {
+        [(record, step)] => format!("{} lesson: {}", verb(step.action), record.title),
+        [(_, first), rest @ ..] if rest.iter().all(|(_, step)| step.action == first.action) => {
+            format!("{} {} lessons", verb(first.action), decided.len())
+        }
+        _ => format!("Decide on {} lessons", decided.len()),
+    };
+    let message = decided.iter().fold(Message::new(&subject), |message, (record, step)| {
+        let by = step.by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
+        let lines = [
+            format!("{} {}", record.id, record.title),
+            format!("Now {}, {}{by}: {}", step.state, step.action, step.detail),
+        ];
+        let evidence = if step.action == Action::Edited { &[][..] } else { &record.evidence };
+        message.paragraph(lines).evidence(evidence)
+    });
+    changes.iter().filter_map(Change::record).fold(message, |message, record| message.lesson(record.id))
+}

@@ -1,0 +1,235 @@
+//! Puts the lessons that have recurred before a person.
+
+use serde::Serialize;
+
+use super::{Applied, Knowledge, Workspace, Writer, naming};
+use crate::config::ReviewMode;
+use crate::decision::{self, Amendment, Signature};
+use crate::error::{Error, Result};
+use crate::lesson::{Evidence, Id, Record, Tag};
+use crate::promotion::{Candidate, Neighbour, Status, Survey};
+use crate::store::{self, Overlay, Source};
+use crate::views::diff::{self, Diff};
+use crate::views::message::Message;
+use crate::views::plan::{Change, Plan};
+
+/// How many related lessons are shown beside a proposal, and how many near misses when there is none.
+const SHOWN: usize = 3;
+
+#[derive(Debug, Serialize)]
+pub struct Proposed {
+    pub proposals: Vec<Proposal>,
+    /// The candidates that are held, or nearest to being ready, each with its reason.
+    pub not_proposed: Vec<Passed>,
+    pub notes: usize,
+    /// Lessons in the notes that had no record.
+    pub unrecorded: usize,
+    /// Requests that were already open.
+    pub already_queued: usize,
+    /// Nothing was written, because `lessons pr` carries proposals.
+    pub left_for_pull_requests: bool,
+    #[serde(flatten)]
+    pub applied: Applied,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Proposal {
+    pub id: Id,
+    pub text: String,
+    pub tag: Tag,
+    pub target: Option<String>,
+    pub why: String,
+    pub evidence: Vec<Evidence>,
+    pub nearby: Vec<Neighbour>,
+    /// What approving it would do to its rule file, after the proposals above it.
+    pub diff: Diff,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Passed {
+    pub id: Id,
+    pub text: String,
+    pub status: Status,
+    pub why: String,
+}
+
+/// Queues the candidates that `ids` name, or with none, all that are ready.
+pub fn run(workspace: &Workspace, ids: &[String], by: Option<&str>) -> Result<Proposed> {
+    let mut writer = Writer::open(workspace)?;
+    let knowledge = Knowledge::load(workspace, writer.files(), &writer.snapshot)?;
+    writer.warnings.extend(knowledge.warnings.iter().map(ToString::to_string));
+    step(&mut writer, &knowledge, ids, by)
+}
+
+/// The same, as one step of a longer command.
+pub fn step(
+    writer: &mut Writer<'_>,
+    knowledge: &Knowledge,
+    ids: &[String],
+    by: Option<&str>,
+) -> Result<Proposed> {
+    let workspace = writer.workspace;
+    writer.snapshot.require_whole()?;
+    let snapshot = writer.snapshot.clone();
+    let survey = knowledge.survey(&snapshot.records);
+    let mut chosen: Vec<&Candidate> =
+        survey.candidates.iter().filter(|it| ids.is_empty() && it.status == Status::Ready).collect();
+    for typed in ids {
+        let candidate = naming::candidate(&snapshot, &survey, typed)?;
+        match snapshot.get(candidate.id) {
+            Some(record) if record.request.is_some() => {
+                writer.warnings.push(format!("{} is already in the queue", record.id))
+            }
+            Some(record) => return Err(already_decided(record)),
+            None if chosen.iter().any(|other| other.id == candidate.id) => {}
+            None => chosen.push(candidate),
+        }
+    }
+    let is_early = chosen.iter().any(|candidate| candidate.status != Status::Ready);
+    let operator = if is_early { Some(workspace.operator(by)?) } else { None };
+    let drafter = Drafter::new(workspace, writer.files(), knowledge);
+    let name = operator.as_ref().map(|operator| operator.name.as_str());
+    let records: Vec<_> = chosen.iter().map(|candidate| drafter.draft(candidate, name)).collect();
+    let mut unshown = Vec::new();
+    let proposals = describe(workspace, writer.files(), &survey, &records, &mut unshown);
+    writer.warnings.extend(unshown);
+    let left_for_pull_requests = workspace.config.review == ReviewMode::PullRequest && operator.is_none();
+    let applied = if records.is_empty() || left_for_pull_requests {
+        writer.nothing()
+    } else {
+        let message = operator.iter().fold(message(&records), |message, operator| operator.sign(message));
+        writer.change(&records.into_iter().map(Change::create).collect::<Vec<_>>(), message)?
+    };
+    let has_record = |candidate: &&Candidate| {
+        matches!(candidate.status, Status::Pending | Status::Approved | Status::Rejected)
+    };
+    Ok(Proposed {
+        not_proposed: if ids.is_empty() { passed(&survey, proposals.is_empty()) } else { Vec::new() },
+        proposals,
+        notes: knowledge.notes.files,
+        unrecorded: survey.candidates.iter().filter(|candidate| !has_record(candidate)).count(),
+        already_queued: snapshot.records.iter().filter(|record| record.request.is_some()).count(),
+        left_for_pull_requests,
+        applied,
+    })
+}
+
+/// Makes records of candidates.
+pub struct Drafter<'a> {
+    workspace: &'a Workspace,
+    knowledge: &'a Knowledge,
+    playbooks: Vec<String>,
+}
+
+impl<'a> Drafter<'a> {
+    pub fn new(workspace: &'a Workspace, source: &dyn Source, knowledge: &'a Knowledge) -> Self {
+        Self {
+            workspace,
+            knowledge,
+            playbooks: store::playbooks(source, &workspace.config.routes).unwrap_or_default(),
+        }
+    }
+
+    /// The rule file that a lesson is proposed for.
+    pub fn route(&self, as_rule: bool, text: &str) -> String {
+        self.workspace
+            .config
+            .routes
+            .choose(as_rule, text, &self.playbooks, |text| self.knowledge.matcher.terms(text))
+    }
+
+    /// The pending record of a candidate. `by` is an operator who queues it early.
+    pub fn draft(&self, candidate: &Candidate, by: Option<&str>) -> Record {
+        decision::propose(
+            candidate,
+            self.route(candidate.as_rule, &candidate.text),
+            self.workspace.env.now(),
+            by,
+        )
+    }
+}
+
+fn already_decided(record: &Record) -> Error {
+    let (id, why) =
+        (record.id, record.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default());
+    let error = Error::new(format!("{id} is {} and {}{why}", record.review, record.state));
+    if record.is_live() {
+        error
+    } else {
+        error.hint(format!("to make it a rule all the same, run `lessons approve {id}`"))
+    }
+}
+
+fn describe(
+    workspace: &Workspace,
+    files: &dyn Source,
+    survey: &Survey<'_>,
+    records: &[Record],
+    warnings: &mut Vec<String>,
+) -> Vec<Proposal> {
+    let mut approved = Overlay::new(files);
+    let signed = Signature { at: workspace.env.now(), by: "" };
+    let describe = |record: &Record| {
+        let mut plan = Plan::default();
+        plan.rule_lines(
+            &decision::approve(record, None, &Amendment::default(), signed),
+            &workspace.config.routes,
+        );
+        // A rule file that cannot take the line need not keep the lesson from the queue.
+        let changes = store::preview(&approved, &plan)
+            .map_err(|error| warnings.push(error.in_one_line()))
+            .unwrap_or_default();
+        approved.apply(&changes);
+        Proposal {
+            id: record.id,
+            text: record.title.clone(),
+            tag: record.tag,
+            target: record.target.clone(),
+            why: record.history.last().map(|step| step.detail.clone()).unwrap_or_default(),
+            evidence: record.evidence.clone(),
+            nearby: nearby(survey, record.id, &record.title),
+            diff: diff::render(&changes, workspace.prefix()),
+        }
+    };
+    let proposals = records.iter().map(describe).collect();
+    warnings.dedup();
+    proposals
+}
+
+/// The related, conflicting and rejected lessons that a reviewer should see beside this one.
+pub fn nearby(survey: &Survey<'_>, id: Id, text: &str) -> Vec<Neighbour> {
+    let mut near = survey.neighbours(text, Some(id), 4 * SHOWN);
+    near.retain(|near| near.comparison.relation.is_some());
+    // What was decided matters more to a reviewer than what was only noted.
+    near.sort_by_key(|near| {
+        near.status == Status::Waiting && !near.comparison.is_repeat() && near.comparison.warnings.is_empty()
+    });
+    near.truncate(SHOWN);
+    near
+}
+
+fn passed(survey: &Survey<'_>, with_near_misses: bool) -> Vec<Passed> {
+    let of = |status| survey.candidates.iter().filter(move |candidate| candidate.status == status);
+    let mut waiting: Vec<_> = of(Status::Waiting).filter(|_| with_near_misses).collect();
+    let latest = |candidate: &Candidate| candidate.sightings.iter().filter_map(|seen| seen.day).max();
+    waiting.sort_by_key(|it| (it.needed.saturating_sub(it.days), std::cmp::Reverse((it.days, latest(it)))));
+    let covered = of(Status::Covered).filter(|candidate| candidate.days >= candidate.needed);
+    let shown = of(Status::Held).chain(covered).chain(waiting.into_iter().take(SHOWN));
+    shown
+        .map(|it| Passed { id: it.id, text: it.text.clone(), status: it.status, why: it.why.clone() })
+        .collect()
+}
+
+/// The commit message for new proposals.
+pub fn message(records: &[Record]) -> Message {
+    let subject = match records {
+        [record] => format!("Propose lesson: {}", record.title),
+        _ => format!("Propose {} lessons", records.len()),
+    };
+    records.iter().fold(Message::new(&subject), |message, record| {
+        let why =
+            record.history.last().map(|step| format!("For {}: {}", decision::place(record), step.detail));
+        let lines = [format!("{} {}", record.id, record.title)].into_iter().chain(why);
+        message.paragraph(lines).evidence(&record.evidence).lesson(record.id)
+    })
+}

@@ -1,0 +1,85 @@
+//! How much of what agents load the rule files take up.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::decode;
+
+/// The files that OpenClaw loads into every session, which share one budget.
+pub const SESSION_FILES: [&str; 5] = ["AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "MEMORY.md"];
+
+/// What agents load. 0 turns a cap off.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Caps {
+    /// Characters (UTF-16 units) of one file that OpenClaw keeps.
+    pub file: usize,
+    /// Characters of all its session files that OpenClaw keeps.
+    pub total: usize,
+    /// Bytes of AGENTS.md that Codex reads.
+    pub agents_md_bytes: usize,
+}
+
+impl Default for Caps {
+    fn default() -> Self {
+        Self { file: 20_000, total: 60_000, agents_md_bytes: 32 << 10 }
+    }
+}
+
+/// One size against one cap.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Gauge {
+    /// `None` for all session files together.
+    pub path: Option<String>,
+    pub used: usize,
+    pub cap: usize,
+    pub unit: &'static str,
+    /// The agent that has this cap.
+    pub agent: &'static str,
+}
+
+impl Gauge {
+    pub fn is_over(&self) -> bool {
+        self.used > self.cap
+    }
+
+    pub fn measures_the_same(&self, other: &Self) -> bool {
+        (&self.path, self.agent) == (&other.path, other.agent)
+    }
+}
+
+impl fmt::Display for Gauge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { used, cap, unit, agent, .. } = self;
+        let what = self.path.as_deref().unwrap_or("the session files together");
+        write!(f, "{what}: {used} of the {cap} {unit} that {agent} loads")
+    }
+}
+
+/// The gauges of `files`, each a path and its content.
+pub fn gauges(files: &[(String, Vec<u8>)], caps: &Caps) -> Vec<Gauge> {
+    let (mut gauges, mut total) = (Vec::new(), 0);
+    for (path, bytes) in files {
+        let used = decode(bytes).encode_utf16().count();
+        let gauge =
+            Gauge { path: Some(path.clone()), used, cap: caps.file, unit: "characters", agent: "OpenClaw" };
+        gauges.push(gauge.clone());
+        if path.rsplit('/').next() == Some("AGENTS.md") {
+            gauges.push(Gauge {
+                used: bytes.len(),
+                cap: caps.agents_md_bytes,
+                unit: "bytes",
+                agent: "Codex",
+                ..gauge
+            });
+        }
+        if SESSION_FILES.contains(&path.as_str()) {
+            // A file that is cut to its own cap takes no more than that from the total.
+            total += if caps.file == 0 { used } else { used.min(caps.file) };
+        }
+    }
+    gauges.push(Gauge { path: None, used: total, cap: caps.total, unit: "characters", agent: "OpenClaw" });
+    gauges.retain(|gauge| gauge.cap > 0);
+    gauges
+}
