@@ -61,14 +61,17 @@ fn entry(walk: &mut Walk<'_>, entry: Range<usize>) {
         walk.found.pass(heading.line, Reason::Status, title);
     } else if !title.starts_with('[') && (name.is_empty() || walk.found.day.is_none()) {
         walk.sections(inside, Some(Cue::Lessons));
-    } else if title.starts_with('[') || !walk.labelled(inside) {
+    } else if title.starts_with('[') || !walk.labelled(inside.clone()) {
+        // The heading of a write-up in many parts is mostly its subject.
+        let parts = outline.blocks[inside].iter().filter(|block| block.is_heading()).count();
+        let cue = if title.starts_with('[') || parts < 4 { Cue::Lessons } else { Cue::Reflections };
         let spaced = if name.contains(' ') { name.to_owned() } else { name.replace(['_', '-'], " ") };
-        walk.offer(heading, &spaced, Cue::Lessons);
+        walk.offer(heading, &spaced, cue);
     }
 }
 
 /// Reads a file of `docs/solutions/`. Its lesson is the first advice of its prevention, its title or
-/// its solution, in that order; failing that, whatever its prevention or title says.
+/// its solution, or in bold elsewhere, in that order; failing that, whatever its prevention or title says.
 pub fn read_solution(outline: &Outline, title: Option<&str>, words: &Words, found: &mut Findings) {
     let Some(top) = outline.blocks.first() else { return };
     let title = title.or((top.kind == Kind::Heading(1)).then(|| outline.text(top))).map(|title| (top, title));
@@ -81,6 +84,13 @@ pub fn read_solution(outline: &Outline, title: Option<&str>, words: &Words, foun
         .chain(title)
         .chain(under(List::Lessons))
         .chain(under(List::Remedies))
+        .chain(
+            outline
+                .blocks
+                .iter()
+                .filter(|block| block.is_prose())
+                .filter_map(|block| Some((block, outline.headline(block)?))),
+        )
         .filter(|(_, text)| sift::advises(&words.scan(text)));
     let mut walk = Walk { outline, words, has_tags: false, dated: false, found };
     // Prevention is often written as a checklist, whose items are no to-dos.

@@ -4,9 +4,7 @@ use super::cues::Cue;
 use super::findings::Reason;
 use super::words::{List, Scan, Words, is_blank, length};
 use crate::lesson::Id;
-
-/// The fewest words of an untagged lesson.
-const SHORTEST: usize = 3;
+use crate::lesson::wording::is_cjk;
 
 /// In more words than this, a "must" or "never" somewhere does not make the text advice.
 const LONGEST_ASIDE: usize = 50;
@@ -36,7 +34,10 @@ pub fn untagged(text: &str, words: &Words, cue: Cue) -> Option<Reason> {
         Reason::Filler
     } else if is_tool_output(text) && (!advises || text.starts_with(['{', '['])) {
         Reason::ToolOutput
-    } else if text.ends_with([':', '：']) || length(text) < SHORTEST - usize::from(advises) {
+    } else if text.ends_with([':', '：'])
+        || length(text) < shortest(text, advises)
+        || scan.starts_with(List::Continuations)
+    {
         Reason::Fragment
     } else if advises && !(needs_advice && (length(text) > LONGEST_ASIDE || scan.has(List::Progress))) {
         return None;
@@ -53,6 +54,11 @@ pub fn untagged(text: &str, words: &Words, cue: Cue) -> Option<Reason> {
     } else {
         return None;
     })
+}
+
+/// The fewest words of an untagged lesson. Six Chinese characters are more often a topic than a sentence.
+fn shortest(text: &str, advises: bool) -> usize {
+    if advises { 2 } else { 3 + usize::from(text.contains(is_cjk)) }
 }
 
 /// Whether the text says what to do: it has a word like "never", or a clause opens with a command.

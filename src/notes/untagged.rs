@@ -130,7 +130,7 @@ impl<'a> Walk<'a> {
         if is_topic || !self.advises(text) && (opens_with_list || is_incident) {
             self.sections(inside, Some(if is_topic && !is_incident { cue } else { cue.weakened() }));
         }
-        if self.found.count() == before && !text.is_empty() {
+        if self.found.count() == before && !is_topic {
             self.offer(heading, text, cue);
         }
     }
@@ -198,12 +198,9 @@ impl<'a> Walk<'a> {
                     end
                 }
                 Kind::Paragraph if !block.taken => {
-                    // After a lesson, plain prose mostly explains it.
-                    let explains = self.found.count() > before
-                        && block.bold == 0
-                        && dates::take(self.text(at)).0.is_none();
+                    let follows_lesson = self.found.count() > before;
                     let led = at + 1..self.outline.end_of(at).min(range.end);
-                    self.paragraph(at, led, cue.map(|cue| if explains { cue.weakened() } else { cue }))
+                    self.paragraph(at, led, cue, follows_lesson)
                 }
                 // What follows a horizontal rule in a daily note is a footer, or another subject.
                 Kind::Break if !self.dated => {
@@ -216,21 +213,26 @@ impl<'a> Walk<'a> {
     }
 
     /// Reads a paragraph, with the blocks in `led` if it introduces them. Gives the next index.
-    fn paragraph(&mut self, at: usize, led: Range<usize>, cue: Option<Cue>) -> usize {
+    fn paragraph(&mut self, at: usize, led: Range<usize>, cue: Option<Cue>, follows_lesson: bool) -> usize {
         let (block, text) = (&self.outline.blocks[at], self.text(at));
         let next = self.outline.blocks[led.clone()].first();
         let leads_list = next.is_some_and(|next| next.kind == Kind::Item);
         if !text.ends_with([':', '：']) && block.bold < text.len() {
-            let introduces = leads_list && block.bold == 0;
+            // Plain prose mostly introduces the list below it, or explains the lesson above it.
+            let is_aside = block.bold == 0 && (leads_list || follows_lesson && dates::take(text).0.is_none());
             let cue =
-                cue.filter(|_| !self.is_preface(at)).map(|cue| if introduces { cue.weakened() } else { cue });
+                cue.filter(|_| !self.is_preface(at)).map(|cue| if is_aside { cue.weakened() } else { cue });
             self.item(at, at..at, cue);
             return at + 1;
         }
+        let follows_prose = follows_lesson && self.outline.blocks[at - 1].kind == Kind::Paragraph;
         match cues::lead_in(text, self.words) {
             Title::List(cue) => self.body(led.clone(), Some(cue)),
             Title::Background => self.body(led.clone(), None),
-            Title::Other if leads_list && !self.states_lesson(text) => self.body(led.clone(), cue),
+            // Below a lesson in prose, such a list spells out its steps.
+            Title::Other if leads_list && !self.states_lesson(text) => {
+                self.body(led.clone(), cue.filter(|_| !follows_prose))
+            }
             _ if !leads_list && next.is_some_and(|next| next.bold > 0) => {
                 self.item(at, at..at, cue);
                 return at + 1;

@@ -45,6 +45,7 @@ pub enum List {
     Mentions,
     Empty,
     Filler,
+    Continuations,
     Status,
     Progress,
     Advice,
