@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::lesson::vocabulary;
 use crate::views::{self, Flaw};
-use crate::{matching, notes, promotion};
+use crate::{lifecycle, matching, notes, promotion};
 
 pub const PATH: &str = ".lessons/config.yaml";
 
@@ -30,6 +30,8 @@ pub struct Config {
     pub notes: notes::Settings,
     pub matching: matching::Settings,
     pub recurrence: promotion::Settings,
+    pub lifecycle: lifecycle::Settings,
+    pub guardrails: lifecycle::Guardrails,
 }
 
 impl Default for Config {
@@ -43,6 +45,8 @@ impl Default for Config {
             notes: Default::default(),
             matching: Default::default(),
             recurrence: Default::default(),
+            lifecycle: Default::default(),
+            guardrails: Default::default(),
         }
     }
 }
@@ -67,6 +71,8 @@ impl Config {
         self.notes.validate()?;
         self.matching.validate()?;
         self.recurrence.validate()?;
+        self.lifecycle.validate()?;
+        self.guardrails.validate()?;
         self.routes.validate()?;
         let files = [&self.queue, &self.routes.rule.file, &self.routes.pattern.file];
         for path in files.into_iter().chain([&self.routes.playbook.dir]) {

@@ -2,6 +2,7 @@
 //!
 //! The command line and its JSON are the interface for programs. This library offers only [`run`].
 
+mod checker;
 mod cli;
 mod config;
 mod decision;
@@ -10,10 +11,12 @@ mod error;
 mod git;
 mod ledger;
 mod lesson;
+mod lifecycle;
 mod matching;
 mod notes;
 mod ops;
 mod promotion;
+mod signals;
 mod store;
 mod views;
 

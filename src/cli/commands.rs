@@ -25,6 +25,9 @@ commands! {
     // Agents: packets.
 
     // Agents: outcomes.
+    Outcome => outcome,
+    Close => close,
+    Maintain => maintain,
 
     Propose => propose,
 
@@ -43,4 +46,5 @@ commands! {
     Init => init,
 
     // Machines.
+    Enforce => enforce,
 }

@@ -1,13 +1,17 @@
 //! The command line: one file a command, each with its arguments and how it words its result.
 
 mod approve;
+mod close;
 mod commands;
 mod console;
 mod context;
 mod edit;
+mod enforce;
 mod init;
 mod list;
 mod log;
+mod maintain;
+mod outcome;
 mod phrases;
 mod propose;
 mod reject;

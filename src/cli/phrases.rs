@@ -8,7 +8,7 @@ use crate::promotion::Neighbour;
 
 /// "1 note", "2 notes".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    format!("{number} {noun}{}", wording::plural(number))
 }
 
 /// The start of a commit's id.

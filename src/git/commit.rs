@@ -1,11 +1,8 @@
 //! A commit that holds our change alone, made by `git commit` so that hooks, signing and filters work.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 
 use jiff::Timestamp;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::journal::{self, Journal};
 use super::{Entry, Lock, Repo, Tree};
@@ -17,17 +14,6 @@ use crate::views::plan::Content;
 
 /// Keeps a command line under Windows' limit.
 const PATHS_PER_CALL: usize = 200;
-
-/// Whether Ctrl-C may end the process at once. In the middle of a commit it ends `git` alone, and
-/// we live to put the files back.
-static INTERRUPTIBLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let flag = Arc::new(AtomicBool::new(true));
-    for signal in [SIGINT, SIGTERM] {
-        // Without the handler, the journal still lets the next command recover.
-        let _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&flag));
-    }
-    flag
-});
 
 /// HEAD and the index, as they are before a commit.
 pub struct Staging {
@@ -87,10 +73,9 @@ impl Staging {
         let mut journal =
             Journal { subject, parent: self.parent.clone(), files: files.collect(), staged: BTreeMap::new() };
         journal.staged = self.store(&self.index, &commit.staged, &[])?;
-        INTERRUPTIBLE.store(false, Ordering::SeqCst);
-        let result = self.begin(lock, commit, &journal).and_then(|()| self.attempt(lock, commit, &journal));
-        INTERRUPTIBLE.store(true, Ordering::SeqCst);
-        result
+        // Ctrl-C now ends `git` alone, and we live to put the files back.
+        let _signals = crate::signals::hold();
+        self.begin(lock, commit, &journal).and_then(|()| self.attempt(lock, commit, &journal))
     }
 
     fn begin(&self, lock: &Lock, commit: &Commit, journal: &Journal) -> Result<()> {

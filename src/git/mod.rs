@@ -1,6 +1,7 @@
 //! The one door to Git. Only this module starts `git` or imports git2.
 
 mod commit;
+mod dates;
 pub mod history;
 mod journal;
 mod lock;

@@ -68,6 +68,11 @@ pub fn shorten(text: &str, most: usize) -> String {
     format!("{}…", whole_words.unwrap_or(&kept).trim_end())
 }
 
+/// The ending of an English noun of which there are `number`.
+pub fn plural(number: usize) -> &'static str {
+    if number == 1 { "" } else { "s" }
+}
+
 fn squeeze(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for word in text.split_whitespace() {

@@ -97,6 +97,7 @@ fn set_check(workspace: &Workspace, record: &mut Record, edits: &Edits) -> Resul
     if workspace.disk.read(&hook)?.is_none() {
         return Err(Error::new(format!("there is no file {hook} in the workspace")));
     }
+    super::enforce::require_proven(workspace, &hook)?;
     (record.level, record.pinned) = (Level::Check, true);
     Ok(Some(format!("checked by {}", record.check_hook.insert(hook))))
 }

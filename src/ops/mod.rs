@@ -1,12 +1,19 @@
 //! One function for each use of the product, shared by the command line, the hooks and MCP.
 
+pub mod assess;
+pub mod close;
 pub mod decide;
+pub mod deferral;
+pub mod due;
 pub mod edit;
+pub mod enforce;
 pub mod init;
 mod knowledge;
 pub mod list;
 pub mod log;
+pub mod maintain;
 pub mod naming;
+pub mod outcome;
 pub mod propose;
 pub mod show;
 mod uncommitted;

@@ -1,0 +1,88 @@
+//! `lessons maintain`
+
+use super::phrases::{count, short};
+use super::{Console, Context, DryRun, Exit, Style};
+use crate::error::Result;
+use crate::ops::due::Weighed;
+use crate::ops::maintain::{self, Made, Maintained};
+
+/// How many lessons of one step, or postponed steps, are listed.
+const LISTED: usize = 5;
+
+/// The heartbeat: propose what is ready, move lessons between states, and file the ledger
+///
+/// Each step is a commit of its own, and with no new evidence there is none. It is safe at any time:
+/// where it must not commit, it says why and loses nothing.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  lessons maintain\n  lessons maintain --dry-run")]
+pub struct Args {
+    #[command(flatten)]
+    mode: DryRun,
+}
+
+pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
+    let done = maintain::run(&context.workspace_for(args.mode)?)?;
+    context.emit(&done, text)?;
+    done.failed.iter().for_each(|error| context.console.error(error));
+    Ok(if done.failed.is_empty() { Exit::Done } else { Exit::Problems })
+}
+
+fn text(console: &mut Console<'_>, done: &Maintained) {
+    done.steps.iter().for_each(|made| step(console, made, done.dry_run));
+    match (&done.deferred, &done.weighed) {
+        (Some(deferral), _) => {
+            console.line(format!("Nothing committed: {deferral}."));
+            list(console, done.postponed.iter().map(|subject| format!("Due: {subject}")));
+        }
+        (_, Some(weighed)) if done.steps.is_empty() && done.failed.is_empty() => nothing(console, weighed),
+        _ => {}
+    }
+    if done.unfiled > 0 {
+        let until = if done.deferred.is_none() && done.failed.is_empty() { " until tomorrow" } else { "" };
+        console.line(format!("Kept in the spool{until}, and counted: {}.", count(done.unfiled, "event")));
+    }
+    console.warnings(&done.warnings);
+    let requests = done.weighed.as_ref().map_or(0, |weighed| weighed.requests);
+    if done.dry_run && !done.steps.is_empty() {
+        console.say("Dry run: nothing was changed.");
+    } else if requests > 0 && done.deferred.is_none() && done.failed.is_empty() {
+        console.hint(format!("the queue has {}: `lessons review`", count(requests, "open request")));
+    }
+}
+
+fn step(console: &mut Console<'_>, made: &Made, dry_run: bool) {
+    let commit =
+        made.commit.as_deref().map(|commit| format!("Committed {}", Style::Caution.paint(short(commit))));
+    let verb = commit.unwrap_or_else(|| if dry_run { "Would commit:" } else { "Written:" }.to_owned());
+    console.line(format!("{verb} {}", made.subject));
+    let is_alone = made.lessons.len() == 1;
+    let lines = made.lessons.iter().map(|lesson| match is_alone {
+        true if made.subject.contains(lesson.id.digits()) => Style::Faint.paint(&lesson.why),
+        true => format!("{}  {}", Style::Id.paint(lesson.id), Style::Faint.paint(&lesson.why)),
+        false => format!("{}  {}", Style::Id.paint(lesson.id), lesson.title),
+    });
+    list(console, lines);
+    if dry_run {
+        console.diff(&made.diff);
+    }
+}
+
+fn list(console: &mut Console<'_>, lines: impl ExactSizeIterator<Item = String>) {
+    let more = lines.len().saturating_sub(LISTED);
+    let lines = lines.take(LISTED).chain((more > 0).then(|| format!("and {more} more")));
+    lines.for_each(|line| console.line(format!("  {line}")));
+}
+
+fn nothing(console: &mut Console<'_>, weighed: &Weighed) {
+    let Weighed { notes, outcomes, waiting, held, live, .. } = *weighed;
+    console.line(format!("Nothing to do, from {} and {}.", count(notes, "note"), count(outcomes, "outcome")));
+    for (number, noun, state) in [
+        (waiting, "candidate", "not yet seen on enough days (`lessons scan`)"),
+        (held, "candidate", "held behind a rejection (`lessons scan`)"),
+        (live, "lesson", "in force, with no transition due (`lessons show ID`)"),
+    ] {
+        if number > 0 {
+            console.line(format!("  {} {state}", count(number, noun)));
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! A lesson's numbers, as anyone could redo them by hand.
+
+use serde::Serialize;
+
+use super::machine::Position;
+use super::needs;
+use super::observe::{Nearby, Observation, Observed, Observer, Occurrence, guardrail_of};
+use super::rate::Rate;
+use super::steps::BORN;
+use crate::lesson::{Action, Id, Record, Review, State, Step};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Assessment {
+    pub id: Id,
+    pub observed: Observed,
+    /// Oldest first. Days begin one window before the lesson was first seen.
+    pub observations: Vec<Observation>,
+    /// The failures among the latest observations, of which there may be fewer than the window.
+    pub recent: Rate,
+    pub threshold: Rate,
+    /// An active lesson decays at this rate, or less.
+    pub decaying_at: Rate,
+    /// A decaying lesson becomes inactive below this rate.
+    pub inactive_below: Rate,
+    /// How many observations were made since the last transition.
+    pub since_transition: usize,
+    /// When it last came into force.
+    pub activated: Option<jiff::Timestamp>,
+    /// The times that the mistake was made since then, oldest first.
+    pub occurrences: Vec<Occurrence>,
+    /// Likely occurrences in the window, which hold the lesson back until someone answers.
+    pub unanswered: Vec<Nearby>,
+    /// Sightings in the window that resemble it less.
+    pub related: Vec<Nearby>,
+    /// What the next transition needs, in a sentence.
+    pub next: String,
+    #[serde(skip)]
+    pub(super) position: Position,
+}
+
+impl Assessment {
+    /// The counts, the rate and the threshold, in a sentence.
+    pub fn numbers(&self) -> String {
+        let (Rate { failures, of }, recent, threshold) = (self.recent, self.recent, self.threshold);
+        let counts = match self.observed {
+            Observed::Outcomes if of == 0 => "no outcome yet".to_owned(),
+            Observed::Days if of == 0 => "no day with a note yet".to_owned(),
+            Observed::Outcomes => format!("{failures} of the last {of} outcomes failed ({recent})"),
+            // Notes miss repeats, so their silence is never called a fix.
+            Observed::Days if failures == 0 => {
+                format!("no repeat recorded, 0 of the last {of} days with a note ({recent})")
+            }
+            Observed::Days => format!("seen on {failures} of the last {of} days with a note ({recent})"),
+        };
+        match self.observed {
+            Observed::Outcomes => format!("{counts}; threshold {threshold}"),
+            Observed::Days => {
+                format!("{counts}; threshold {threshold} ({} of {})", threshold.failures, threshold.of)
+            }
+        }
+    }
+}
+
+impl Observer<'_> {
+    pub fn assess(&self, record: &Record) -> Assessment {
+        let settings = self.facts.settings;
+        let activated = last_change(record, State::is_live, |step| step.state.is_live()).map(|step| step.at);
+        let (observed, observations) = self.observations(record, activated.unwrap_or(self.facts.now));
+        let rate = |seen: &[Observation]| Rate::latest(seen.iter().map(|it| it.failed), settings.window);
+        // With no such step in the history, every observation comes after it.
+        let after = |at: Option<jiff::Timestamp>| {
+            let moment = at.map(|at| self.moment(at));
+            observations.partition_point(|it| moment.is_some_and(|moment| !it.is_after(moment)))
+        };
+
+        let recent = rate(&observations);
+        let threshold = match observed {
+            Observed::Outcomes => Rate::per_cent(settings.threshold),
+            Observed::Days => {
+                let failures = rate(&observations[..after(activated.or(Some(self.facts.now)))]).failures;
+                Rate { failures: failures.max(settings.least_failures.into()), of: settings.window.into() }
+            }
+        };
+        let (unanswered, related) = match observations.get(observations.len() - recent.of) {
+            Some(first) if observed == Observed::Days && record.is_live() => self.nearby(record, first.day),
+            _ => Default::default(),
+        };
+        let transition = last_change(record, |state| state, |_| true);
+        let decision = record.history.iter().rfind(|step| step.action.is_decision());
+        let position = Position {
+            state: record.state,
+            review: record.review,
+            request: record.request,
+            merging: record.merge_into.is_some(),
+            pinned: record.pinned,
+            declared: guardrail_of(record).is_some_and(|name| self.facts.guardrails.text(&name).is_some()),
+            born_from_outcomes: record.history.first().is_some_and(|step| step.detail.starts_with(BORN)),
+            has_line: record.target.is_some(),
+            retired: is_retired(record),
+            recent,
+            threshold,
+            since: observations.len() - after(transition.map(|step| step.at)),
+            in_doubt: !unanswered.is_empty(),
+            failed_since_decision: observations[after(decision.map(|step| step.at))..]
+                .iter()
+                .any(|it| it.failed),
+        };
+        let in_force = activated.filter(|_| record.review == Review::Approved);
+        Assessment {
+            id: record.id,
+            observed,
+            recent,
+            threshold,
+            decaying_at: threshold.share(settings.decaying_at),
+            inactive_below: threshold.share(settings.inactive_below),
+            since_transition: position.since,
+            activated,
+            occurrences: in_force.map(|since| self.occurrences(record, since)).unwrap_or_default(),
+            next: needs::sentence(record.id, &position, observed, unanswered.first(), settings),
+            observations,
+            unanswered,
+            related,
+            position,
+        }
+    }
+}
+
+/// Whether a lesson is inactive by a person's word, and not by its rate.
+pub fn is_retired(record: &Record) -> bool {
+    let is_cause = |step: &&Step| {
+        step.state == State::Inactive && matches!(step.action, Action::Moved | Action::Retired)
+            || step.state != State::Inactive
+    };
+    let cause = record.history.iter().rfind(is_cause);
+    record.state == State::Inactive
+        && !cause.is_some_and(|step| step.action == Action::Moved && step.state == State::Inactive)
+}
+
+/// The latest `wanted` step at which `aspect` of the state became different.
+fn last_change<T: PartialEq>(
+    record: &Record,
+    aspect: impl Fn(State) -> T,
+    wanted: impl Fn(&Step) -> bool,
+) -> Option<&Step> {
+    let history = &record.history;
+    let changes = |at: usize| at == 0 || aspect(history[at - 1].state) != aspect(history[at].state);
+    (0..history.len()).rfind(|at| changes(*at) && wanted(&history[*at])).map(|at| &history[at])
+}

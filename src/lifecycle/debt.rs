@@ -1,0 +1,94 @@
+//! Advice that keeps being broken: words are not working.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::observe::{Observer, Occurrence};
+use super::{Assessment, Settings};
+use crate::lesson::{Event, Id, Kind, Level, Record, State};
+
+/// A delivery, without its text.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Emitted {
+    #[serde(default)]
+    pub rows: Vec<Id>,
+}
+
+impl Kind for Emitted {
+    const NAME: &'static str = "deliveries";
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Debt {
+    pub id: Id,
+    pub title: String,
+    /// The distinct runs in which it recurred since its approval.
+    pub runs: usize,
+    /// The distinct days on which it did.
+    pub days: usize,
+    /// The rule file that holds it, which an agent may have loaded with no packet.
+    pub target: Option<String>,
+    pub occurrences: Vec<Lapse>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Lapse {
+    #[serde(flatten)]
+    pub occurrence: Occurrence,
+    /// Whether a packet had held the lesson: one of the same run or, where no run is known, day.
+    pub delivered: bool,
+}
+
+impl Debt {
+    /// The lesson's debt, if it has any, with nothing yet marked as delivered.
+    pub fn of(record: &Record, assessment: &Assessment, settings: &Settings) -> Option<Self> {
+        let all = &assessment.occurrences;
+        let runs = all.iter().filter_map(|it| it.run.as_ref()).collect::<BTreeSet<_>>().len();
+        let days = all.iter().map(|it| it.day).collect::<BTreeSet<_>>().len();
+        let is_advice = record.state == State::Active && record.level == Level::Advise;
+        (is_advice && runs.max(days) >= settings.debt.into()).then(|| Self {
+            id: record.id,
+            title: record.title.clone(),
+            runs,
+            days,
+            target: record.target.clone(),
+            occurrences: all.iter().map(|it| Lapse { occurrence: it.clone(), delivered: false }).collect(),
+        })
+    }
+
+    /// How many of its occurrences came after a packet that held it.
+    pub fn delivered(&self) -> usize {
+        self.occurrences.iter().filter(|lapse| lapse.delivered).count()
+    }
+}
+
+impl Observer<'_> {
+    /// Marks the occurrences that a packet had come before. `deliveries` are in the order of replay.
+    pub fn mark_delivered(&self, debts: &mut [Debt], records: &[Record], deliveries: &[Event<Emitted>]) {
+        let indebted: BTreeSet<Id> = debts.iter().map(|debt| debt.id).collect();
+        let records = records.iter().filter(|record| indebted.contains(&record.id));
+        let owner: FxHashMap<Id, Id> = records.flat_map(|it| it.ids().map(|id| (id, it.id))).collect();
+        let (mut in_run, mut on_day) = (FxHashMap::default(), FxHashMap::default());
+        for event in deliveries {
+            for id in event.what.rows.iter().filter_map(|row| owner.get(row)) {
+                let moment = self.moment(event.at);
+                on_day.entry((*id, moment.1)).or_insert(moment);
+                if let Some(run) = &event.run {
+                    in_run.entry((*id, run.clone())).or_insert(moment);
+                }
+            }
+        }
+        for debt in debts {
+            for Lapse { occurrence, delivered } in &mut debt.occurrences {
+                let first = match &occurrence.run {
+                    Some(run) => in_run.get(&(debt.id, run.clone())),
+                    None => on_day.get(&(debt.id, occurrence.day)),
+                };
+                *delivered = first
+                    .is_some_and(|(at, day)| occurrence.at.map_or(*day <= occurrence.day, |own| *at <= own));
+            }
+        }
+    }
+}

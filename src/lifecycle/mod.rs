@@ -1,0 +1,23 @@
+//! Whether a lesson works: its observations, its next state, and its debt. Nothing here does I/O.
+
+mod assess;
+mod debt;
+mod events;
+pub mod import;
+pub mod issue;
+mod machine;
+mod needs;
+mod observe;
+pub mod proof;
+mod rate;
+mod settings;
+mod steps;
+#[cfg(test)]
+mod tests;
+
+pub use assess::{Assessment, is_retired};
+pub use debt::{Debt, Emitted};
+pub use events::{Closure, Outcome, Prevention, Trial, first_closures};
+pub use observe::{Facts, Observed, Observer};
+pub use settings::{Guardrails, Settings, guardrail_name};
+pub use steps::{Step, proposal_from, steps};
