@@ -19,6 +19,7 @@ macro_rules! commands {
 
 commands! {
     // Agents: notes.
+    Note => note,
 
     // Agents: recurrence.
 

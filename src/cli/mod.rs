@@ -11,6 +11,7 @@ mod init;
 mod list;
 mod log;
 mod maintain;
+mod note;
 mod outcome;
 mod phrases;
 mod propose;

@@ -3,20 +3,18 @@
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Tag as Element};
 
 use super::outline;
-use crate::lesson::{Day, Id, Severity, Tag, markdown};
+use crate::lesson::marks::Marked;
+use crate::lesson::{Day, markdown};
 
 const HEADING: &str = "Lesson Candidates";
 
 /// The list item that states a lesson.
-pub fn tagged_line(text: &str, tag: Tag, severity: Option<Severity>, same_as: Option<Id>) -> String {
-    let mut line = format!("- [{}] {}", tag.as_str().to_uppercase(), markdown::escape(text));
-    if let Some(severity) = severity {
-        line += &format!(" (severity: {})", severity.as_str().to_uppercase());
-    }
-    if let Some(id) = same_as {
-        line += &format!(" (same as {id})");
-    }
-    line
+pub fn tagged_line(lesson: &Marked) -> String {
+    let tag = lesson.tag.map(|tag| format!("[{}] ", tag.as_str().to_uppercase()));
+    let severity = lesson.severity.map(|level| format!(" (severity: {})", level.as_str().to_uppercase()));
+    let citation = lesson.cites.as_ref().map(|id| format!(" (same as {id})"));
+    let parts = [tag, Some(markdown::escape(&lesson.text)), severity, citation];
+    format!("- {}", parts.into_iter().flatten().collect::<String>())
 }
 
 /// What to write at the end of `note` so that it has `line` under the usual heading.
@@ -75,7 +73,7 @@ mod tests {
 
     use super::*;
     use crate::lesson::markdown::tests::{hostile, repeatable};
-    use crate::lesson::{marks, wording};
+    use crate::lesson::{Id, Severity, Tag, marks, wording};
     use crate::notes::read;
     use crate::notes::tests::{NOTE, SETTINGS};
 
@@ -101,7 +99,8 @@ mod tests {
            #[test]
            fn a_lesson_reads_back_whatever_the_note_ends_in(note in hostile(), text in hostile()) {
                let text = format!("Pin {text} it");
-               let line = tagged_line(&text, Tag::Rule, Some(Severity::High), None);
+               let (tag, severity) = (Some(Tag::Rule), Some(Severity::High));
+            let line = tagged_line(&Marked { text: text.clone(), tag, severity, cites: None });
                let whole = format!("{note}{}", append(&note, &line, date(2026, 4, 2)));
                let (before, after) = (read(NOTE, &note, &SETTINGS).sightings, read(NOTE, &whole, &SETTINGS).sightings);
                prop_assert_eq!(after.len(), before.len() + 1, "{}", whole);

@@ -25,13 +25,13 @@ pub enum LintKind {
     MalformedTag,
 }
 
-/// The faulty tags in the file at `path`. A file that is no note has none.
-pub fn lint(path: &str, text: &str, settings: &Settings) -> Vec<Lint> {
-    if !settings.is_note(path) || super::oversized(path, text.len() as u64).is_some() {
+/// The faulty tags in a Markdown file.
+pub fn lint(text: &str, settings: &Settings) -> Vec<Lint> {
+    if text.len() as u64 > super::MAX_NOTE_BYTES {
         return Vec::new();
     }
     let (words, text) = (settings.words(), outline::uniform(text));
-    let mut unused = Findings::new(path);
+    let mut unused = Findings::new("");
     let body = quoted::blank_out(&text, front::split(&text).end, &mut unused);
     let Ok(mut outline) = Outline::parse(&body, words) else { return Vec::new() };
     quoted::drop_requoted(&mut outline, words, &mut unused);

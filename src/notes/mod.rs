@@ -23,6 +23,7 @@ mod untagged;
 mod words;
 
 pub use append::{append, tagged_line};
+pub use dates::find as find_date;
 pub use findings::{PassedOver, Reading, Reason};
 pub use lint::{Lint, LintKind, lint};
 pub use place::{Layout, Place};

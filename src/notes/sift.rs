@@ -13,7 +13,7 @@ const LONGEST_ASIDE: usize = 50;
 pub fn tagged(text: &str, words: &Words) -> Option<Reason> {
     if !text.contains(char::is_alphanumeric) {
         Some(Reason::Fragment)
-    } else if is_placeholder(text) || text.len() < 60 && is_filler(&words.scan(text), 2) {
+    } else if is_placeholder(text) || text.len() < 60 && is_only_filler(&words.scan(text)) {
         Some(Reason::Filler)
     } else {
         None
@@ -28,8 +28,8 @@ pub fn untagged(text: &str, words: &Words, cue: Cue) -> Option<Reason> {
     Some(if is_packet_row(text) {
         Reason::OwnOutput
     } else if is_placeholder(text)
-        || is_filler(&scan, if advises { 2 } else { usize::MAX })
-        || !advises && says_none(&scan)
+        || is_only_filler(&scan)
+        || !advises && (scan.starts_with(List::Filler) || says_none(&scan))
     {
         Reason::Filler
     } else if is_tool_output(text) && (!advises || text.starts_with(['{', '['])) {
@@ -72,10 +72,11 @@ pub fn advises(scan: &Scan) -> bool {
         })
 }
 
-/// "None", or a stock phrase like "nothing new" with at most `slack` words after it.
-fn is_filler(scan: &Scan, slack: usize) -> bool {
+/// "None" and "No new lessons today", but not "No new dependencies".
+fn is_only_filler(scan: &Scan) -> bool {
     scan.is_qualified(List::Empty)
-        || scan.around(List::Filler).any(|(before, after)| is_blank(before) && length(after) <= slack)
+        || scan.starts_with(List::Filler)
+            && scan.is_made_of(&[List::Filler, List::Lessons, List::Rules, List::Qualifiers])
 }
 
 /// "None (no tasks today)", or a field whose value is that.
@@ -95,7 +96,7 @@ fn is_placeholder(text: &str) -> bool {
         text.rsplit_once(" (").filter(|(_, aside)| aside.contains(['/', '|'])).map_or(text, |(text, _)| text);
     [('<', '>'), ('{', '}'), ('[', ']'), ('(', ')'), ('（', '）')].iter().any(|&(open, close)| {
         text.starts_with(open)
-            && !text.contains('"')
+            && !text.contains(['"', '!', '_'])
             && text.ends_with(close)
             && !text.trim_end_matches(close).contains(close)
     })

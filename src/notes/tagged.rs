@@ -17,7 +17,10 @@ pub fn find(text: &str, words: &Words) -> Option<usize> {
     let (at, after) =
         prose_matches(text, &['[']).find_map(|at| Some((at, marks::leading_tag(&text[at..])?.2)))?;
     let before = text[..at].trim_end();
-    if text[at..].starts_with(WHAT_WORKED) || after.starts_with([',', '/', '|', '=', ')', ';']) {
+    let goes_on = after
+        .strip_prefix([',', '/', '|', '=', ')', ';'])
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '[']));
+    if text[at..].starts_with(WHAT_WORKED) || goes_on {
         return None;
     }
     if !before.contains(char::is_alphabetic) {

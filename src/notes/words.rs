@@ -164,12 +164,14 @@ impl Scan {
 
     /// Whether the text has a word of `list`, and otherwise only words like "key" and "new".
     pub fn is_qualified(&self, list: List) -> bool {
-        let covered = |at| {
-            self.hits
-                .iter()
-                .any(|(found, range)| [list, List::Qualifiers].contains(found) && range.contains(&at))
-        };
-        self.has(list) && self.text.char_indices().all(|(at, c)| !c.is_alphabetic() || covered(at))
+        self.has(list) && self.is_made_of(&[list, List::Qualifiers])
+    }
+
+    /// Whether each word of the text is in one of `lists`.
+    pub fn is_made_of(&self, lists: &[List]) -> bool {
+        let covered =
+            |at| self.hits.iter().any(|(found, range)| lists.contains(found) && range.contains(&at));
+        self.text.char_indices().all(|(at, c)| !c.is_alphabetic() || covered(at))
     }
 
     /// Whether the text could be the name before the colon of a lesson's field.

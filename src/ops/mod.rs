@@ -13,6 +13,7 @@ pub mod list;
 pub mod log;
 pub mod maintain;
 pub mod naming;
+pub mod note;
 pub mod outcome;
 pub mod propose;
 pub mod show;

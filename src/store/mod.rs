@@ -2,6 +2,7 @@
 
 mod cache;
 mod disk;
+pub mod note_file;
 pub mod notes;
 mod overlay;
 mod snapshot;

@@ -1,7 +1,7 @@
 //! Finds and reads the notes of a workspace.
 
 use std::collections::{BTreeSet, HashSet};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -37,8 +37,23 @@ impl Notes {
 ///
 /// A file that cannot be read costs a warning, and the others are still read.
 pub fn load(root: &Path, settings: &Settings, own: &dyn Fn(&str) -> bool) -> Notes {
+    let (files, mut notes) = search(root, settings, own);
+    let readings: Vec<_> = files.par_iter().map(|(path, file)| read(path, file, settings)).collect();
+    readings.into_iter().for_each(|reading| notes.add(reading));
+    notes.warnings.sort();
+    notes.passed_over.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+    notes
+}
+
+/// The files that `load` would read, sorted.
+pub fn paths(root: &Path, settings: &Settings, own: &dyn Fn(&str) -> bool) -> Vec<String> {
+    search(root, settings, own).0.into_iter().map(|(path, _)| path).collect()
+}
+
+/// The files to read, and what there is to say about the others.
+fn search(root: &Path, settings: &Settings, own: &dyn Fn(&str) -> bool) -> (Vec<(String, PathBuf)>, Notes) {
     let mut search = Search {
-        root: fs::canonicalize(root).unwrap_or_else(|_| root.to_owned()),
+        root: dunce::canonicalize(root).unwrap_or_else(|_| root.to_owned()),
         settings,
         own,
         files: Vec::new(),
@@ -51,13 +66,8 @@ pub fn load(root: &Path, settings: &Settings, own: &dyn Fn(&str) -> bool) -> Not
     while let Some((path, link)) = search.links.pop() {
         search.link(path, &link);
     }
-    let Search { mut files, mut notes, .. } = search;
-    files.sort_unstable();
-    let readings: Vec<_> = files.par_iter().map(|(path, file)| read(path, file, settings)).collect();
-    readings.into_iter().for_each(|reading| notes.add(reading));
-    notes.warnings.sort();
-    notes.passed_over.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
-    notes
+    search.files.sort_unstable();
+    (search.files, search.notes)
 }
 
 /// A note's bytes as text.
@@ -142,7 +152,7 @@ impl Search<'_> {
         if !(if is_folder { self.settings.looks_in(&path) } else { self.settings.is_note(&path) }) {
             return;
         }
-        let real = match fs::canonicalize(link) {
+        let real = match dunce::canonicalize(link) {
             Ok(real) => real,
             Err(error) => return self.notes.warnings.push(unreadable(&path, &error)),
         };
@@ -160,6 +170,8 @@ impl Search<'_> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     const LESSON: &str = "- [RULE] Proofread the café menu\n";

@@ -207,7 +207,7 @@ proptest! {
 
     #[test]
     fn any_text_gives_clean_lessons_or_none(text in jumble()) {
-        lint(NOTE, &text, &SETTINGS);
+        lint( &text, &SETTINGS);
         for path in [NOTE, "tasks/lessons.md", ".learnings/LEARNINGS.md", "docs/solutions/a.md"] {
             for sighting in read(path, &text, &SETTINGS).sightings {
                 prop_assert_eq!(&wording::clean(&sighting.text), &sighting.text);

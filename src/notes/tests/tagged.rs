@@ -136,9 +136,8 @@ fn a_look_back_supplies_no_day() {
 
 #[test]
 fn faulty_tags_are_named_and_ordinary_brackets_are_not() {
-    let kinds = |text: &str| {
-        lint(NOTE, text, &SETTINGS).iter().map(|lint| (lint.line, lint.kind)).collect::<Vec<_>>()
-    };
+    let kinds =
+        |text: &str| lint(text, &SETTINGS).iter().map(|lint| (lint.line, lint.kind)).collect::<Vec<_>>();
     for line in ["[RULES] Pin it", "**[PATERN]** Pin it", "[Heuristc]: Pin it", "[RUEL:HIGH] Pin it"] {
         assert_eq!(kinds(&format!("# Day\n- {line}")), [(2, LintKind::MistypedTag)], "{line}");
     }

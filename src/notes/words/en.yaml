@@ -54,9 +54,10 @@ plans: [todo, todos, to-do, to do, next step, next steps, action items, follow-u
 mentions: [the, a, an, as, with, or, and, is, tag, tags, tagged, entry, entries, line, lines, item, items, promoted,
   proposed, approved, rejected, retired, queued, pending, e.g, example, format]
 # No lesson when the item is only this.
-empty: [none, n/a, na, nil, nothing, tbd, todo, no, same, ok, placeholder, description, lesson, text, rule]
+empty: [none, n/a, na, nil, nothing, tbd, todo, no, placeholder]
 # No lesson when the item starts with this, unless it goes on to give advice.
-filler: [nothing new, nothing to, nothing notable, nothing significant, nothing major, nothing much, nothing today,
+filler: [nothing new to record, nothing to record, nothing to report, nothing to add,
+  nothing new, nothing to, nothing notable, nothing significant, nothing major, nothing much, nothing today,
   nothing worth, nothing of note, nothing special, nothing learned, nothing yet, nothing this, nothing went wrong,
   none today, none so far, none yet, none this, none recorded, none identified, none noted,
   none new, none created, none logged, none added, none needed, none captured, no new, no lesson*,
