@@ -15,6 +15,7 @@ mod lifecycle;
 mod matching;
 mod notes;
 mod ops;
+mod packet;
 mod promotion;
 mod signals;
 mod store;

@@ -45,6 +45,7 @@ commands! {
 
     // Set-up.
     Init => init,
+    Install => install,
 
     // Machines.
     Enforce => enforce,

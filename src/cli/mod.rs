@@ -8,6 +8,7 @@ mod context;
 mod edit;
 mod enforce;
 mod init;
+mod install;
 mod list;
 mod log;
 mod maintain;

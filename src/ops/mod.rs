@@ -8,6 +8,7 @@ pub mod due;
 pub mod edit;
 pub mod enforce;
 pub mod init;
+pub mod install;
 mod knowledge;
 pub mod list;
 pub mod log;
