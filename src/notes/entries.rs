@@ -24,7 +24,7 @@ pub fn read_log(outline: &Outline, words: &Words, found: &mut Findings) {
     if starts.is_empty() {
         return untagged::read_collection(outline, words, found);
     }
-    let mut walk = Walk { outline, words, has_tags: false, dated: true, found };
+    let mut walk = Walk { outline, words, has_tags: false, is_write_up: false, dated: true, found };
     for (&at, end) in starts.iter().zip(starts[1..].iter().copied().chain([blocks.len()])) {
         walk.found.day = None;
         walk.date_entry(at..end);
@@ -92,7 +92,7 @@ pub fn read_solution(outline: &Outline, title: Option<&str>, words: &Words, foun
                 .filter_map(|block| Some((block, outline.headline(block)?))),
         )
         .filter(|(_, text)| sift::advises(&words.scan(text)));
-    let mut walk = Walk { outline, words, has_tags: false, dated: false, found };
+    let mut walk = Walk { outline, words, has_tags: false, is_write_up: false, dated: false, found };
     // Prevention is often written as a checklist, whose items are no to-dos.
     let offered = advice
         .chain(under(List::Prevention))

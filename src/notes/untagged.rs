@@ -15,12 +15,15 @@ const STATEMENT: usize = 5;
 
 /// Reads a daily note.
 pub fn read_note(outline: &Outline, words: &Words, has_tags: bool, found: &mut Findings) {
-    Walk { outline, words, has_tags, dated: false, found }.sections(0..outline.blocks.len(), None);
+    let name = found.path().rsplit('/').next().unwrap_or_default().replace(['_', '.'], " ");
+    let is_write_up = words.scan(&name).has(List::WriteUps);
+    Walk { outline, words, has_tags, is_write_up, dated: false, found }
+        .sections(0..outline.blocks.len(), None);
 }
 
 /// Reads a file that is one long list of lessons, in which headings and items carry the dates.
 pub fn read_collection(outline: &Outline, words: &Words, found: &mut Findings) {
-    Walk { outline, words, has_tags: false, dated: true, found }
+    Walk { outline, words, has_tags: false, is_write_up: false, dated: true, found }
         .sections(0..outline.blocks.len(), Some(Cue::Lessons));
 }
 
@@ -28,6 +31,8 @@ pub struct Walk<'a> {
     pub outline: &'a Outline,
     pub words: &'a Words,
     pub has_tags: bool,
+    /// Research and summaries list what others found, so in them only advice is a lesson.
+    pub is_write_up: bool,
     /// Whether headings, fields and items may give dates of their own.
     pub dated: bool,
     pub found: &'a mut Findings,
@@ -128,7 +133,10 @@ impl<'a> Walk<'a> {
         let is_topic = length(text) < STATEMENT && !self.advises(text);
         let before = self.found.count();
         if is_topic || !self.advises(text) && (opens_with_list || is_incident) {
-            self.sections(inside, Some(if is_topic && !is_incident { cue } else { cue.weakened() }));
+            self.sections(
+                inside,
+                Some(if is_topic && !is_incident && !is_numbered { cue } else { cue.weakened() }),
+            );
         }
         if self.found.count() == before && !is_topic {
             self.offer(heading, text, cue);
@@ -264,7 +272,13 @@ impl<'a> Walk<'a> {
         if let Title::List(cue) = title {
             self.body(children, Some(cue));
         } else if let Some((cue, lesson)) = cues::label(text, self.words) {
-            self.offer_with(block, lesson, children, cue);
+            // Beside a tick, "Rules: …" more often names a finished piece of work.
+            self.offer_with(
+                block,
+                lesson,
+                children,
+                if text.starts_with('✅') { cue.weakened() } else { cue },
+            );
         } else if !self.labelled(children.clone())
             && let Some(cue) = cue
         {
@@ -375,7 +389,7 @@ impl<'a> Walk<'a> {
             sift::untagged(
                 &lesson.text,
                 self.words,
-                if block.italic || block.recap { Cue::Reflections } else { cue },
+                if block.italic || block.recap || self.is_write_up { Cue::Reflections } else { cue },
             )
         };
         match refusal {

@@ -41,6 +41,7 @@ pub enum List {
     Prevention,
     Requoted,
     Recaps,
+    WriteUps,
     Plans,
     Mentions,
     Empty,

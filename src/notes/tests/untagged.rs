@@ -165,6 +165,13 @@ fn reflections_count_only_where_they_give_advice() {
 }
 
 #[test]
+fn so_do_the_takeaways_of_a_piece_of_research() {
+    let text = format!("## Takeaways\n- The market is growing fast\n- {LESSON}");
+    assert_eq!(dated("memory/2026-04-02_market-research.md", &text), [format!("2026-04-02 {LESSON}")]);
+    assert_eq!(dated(NOTE, &text).len(), 2);
+}
+
+#[test]
 fn mistakes_count_only_until_the_note_tags_its_lessons() {
     let mistakes = "## Mistakes\n- Sent the report without its data\n";
     assert_lessons(mistakes, &["Sent the report without its data"]);

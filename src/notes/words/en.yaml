@@ -48,6 +48,8 @@ recaps: [yesterday's lesson*, yesterday's learning*, yesterday's review, yesterd
   from yesterday, recap of yesterday, review of yesterday, previous lessons, earlier lessons, past lessons,
   existing lessons, lessons reviewed, lessons recap, carried over, carried forward, weekly review, weekly summary,
   week in review]
+# In a note whose name has one of these, only advice is a lesson.
+write_ups: [research, analysis, study, summary, report, comparison]
 # A heading or field with one of these holds things to do, not lessons.
 plans: [todo, todos, to-do, to do, next step, next steps, action items, follow-up, follow-ups, tomorrow, open items]
 # Beside a tag, these show that the tag is only being talked about.
