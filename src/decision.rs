@@ -83,7 +83,7 @@ pub fn approve(
         promotion::absorb(&mut kept, record, signed.at, Some(signed.by));
         return vec![Change::remove(record), Change::update(into, kept)];
     }
-    let after = if record.is_live() && record.request.is_none() {
+    let after = if record.is_live() && record.state == State::Active && record.request.is_none() {
         let mut after = record.clone();
         let changed = amend(&mut after, amendment);
         if changed.is_empty() {

@@ -8,6 +8,8 @@ pub mod plan;
 pub mod queue;
 pub mod record_file;
 mod record_front;
+#[cfg(test)]
+mod round_trips;
 pub mod route;
 mod section;
 pub mod size;

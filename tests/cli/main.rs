@@ -2,4 +2,7 @@
 
 mod sandbox;
 
+mod commits;
 mod core_loop;
+mod faults;
+mod rule_files;

@@ -268,7 +268,7 @@ pub fn copy_tree(from: &Path, to: &Path) {
         if entry.file_type().is_dir() {
             fs::create_dir_all(copy).unwrap()
         } else {
-            drop(fs::copy(entry.path(), copy).unwrap())
+            fs::copy(entry.path(), copy).unwrap();
         }
     }
 }
