@@ -71,7 +71,8 @@ pub fn absorb(keep: &mut Record, gone: &Record, at: Timestamp, by: Option<&str>)
     keep.log(at, Action::Merged, by, &format!("{} ({}): {}", gone.id, gone.review, gone.title));
 }
 
-/// The records that still hold a wording which a verdict has told apart from them, without it.
+/// The records that a "different" verdict changes, as they should be: without the wordings that
+/// were told apart from them, and without a request to merge that no longer holds.
 pub fn split(records: &[Record], verdicts: &[Event<Verdict>], at: Timestamp) -> Vec<Record> {
     let certain = Certain::new(records, verdicts);
     let without = |record: &Record| {
@@ -83,13 +84,17 @@ pub fn split(records: &[Record], verdicts: &[Event<Verdict>], at: Timestamp) -> 
         let foreign: BTreeSet<_> =
             record.aliases.iter().copied().chain(quoted).filter(|id| is_foreign(*id)).collect();
         let names: Vec<_> = foreign.iter().map(Id::to_string).collect();
-        (!foreign.is_empty()).then(|| {
-            let mut record = record.clone();
-            record.aliases.retain(|id| !foreign.contains(id));
-            record.evidence.retain(|evidence| !foreign.contains(&Id::of(&evidence.text)));
-            record.log(at, Action::Edited, None, &format!("a different lesson: {}", names.join(", ")));
-            record
-        })
+        let mut changed = record.clone();
+        if !foreign.is_empty() {
+            changed.aliases.retain(|id| !foreign.contains(id));
+            changed.evidence.retain(|evidence| !foreign.contains(&Id::of(&evidence.text)));
+            changed.log(at, Action::Edited, None, &format!("a different lesson: {}", names.join(", ")));
+        }
+        if let Some(other) = changed.merge_into.take_if(|other| certain.different(record.id, *other)) {
+            changed.request = None;
+            changed.log(at, Action::Withdrawn, None, &format!("a different lesson from {other}"));
+        }
+        (changed != *record).then_some(changed)
     };
     records.iter().filter(|record| certain.is_told_apart(record.id)).filter_map(without).collect()
 }

@@ -8,6 +8,10 @@ use super::map::Map;
 use super::{Candidate, Inputs, Neighbour, Question};
 use crate::lesson::{Id, Review, Warning};
 
+/// How many of the newest lessons are searched for related ones. Nobody answers older questions,
+/// and each costs a search of the whole index.
+const RECENT: usize = 100;
+
 /// The candidates, and the means to ask what lies near them.
 pub struct Survey<'a> {
     /// Records by id, then the lessons of the notes, oldest first.
@@ -69,9 +73,13 @@ impl Survey<'_> {
 
     /// The open questions. First those whose answer a decision waits for: a likely repeat of an
     /// approved or rejected lesson. Then the other likely links, then related pairs from different
-    /// days; each by score.
+    /// days among the newest lessons; each by score.
     pub fn questions(&self) -> Vec<Question> {
         let Map { groups, fates, .. } = &self.map;
+        let is_noted = |group: &Group<'_>| {
+            group.record.is_none() && group.entries.first().is_some_and(|it| it.day.is_some())
+        };
+        let newest = groups.list.iter().rposition(is_noted).unwrap_or(0);
         let ask = |(at, group): (usize, &Group<'_>)| {
             if group.record.is_some() || group.standing.is_some() {
                 return None;
@@ -82,7 +90,8 @@ impl Survey<'_> {
                         groups.list[tie.to].record.is_some_and(|it| it.review != Review::Pending);
                     (usize::from(!is_decided), tie.clone())
                 }
-                Fate::Alone => (2, self.related(at)?),
+                Fate::Alone if at.abs_diff(newest) < RECENT => (2, self.related(at)?),
+                Fate::Alone => return None,
             };
             Some((rank, at, tie))
         };
