@@ -22,6 +22,9 @@ commands! {
     Note => note,
 
     // Agents: recurrence.
+    Find => find,
+    Link => link,
+    Scan => scan,
 
     // Agents: packets.
 

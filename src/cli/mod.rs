@@ -7,8 +7,10 @@ mod console;
 mod context;
 mod edit;
 mod enforce;
+mod find;
 mod init;
 mod install;
+mod link;
 mod list;
 mod log;
 mod maintain;
@@ -18,6 +20,7 @@ mod phrases;
 mod propose;
 mod reject;
 mod retire;
+mod scan;
 mod show;
 
 use std::ffi::OsString;

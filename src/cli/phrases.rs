@@ -2,6 +2,7 @@
 
 use super::{Console, Style};
 use crate::lesson::{Action, Day, Link, wording};
+use crate::matching::Comparison;
 use crate::ops::Applied;
 use crate::ops::decide::Decided;
 use crate::promotion::Neighbour;
@@ -40,6 +41,18 @@ pub fn neighbour(near: &Neighbour) -> String {
         wording::shorten(&near.text, 200),
         remarks.join("; ")
     )
+}
+
+/// The words that two wordings have in common, if any.
+pub fn shared(comparison: &Comparison) -> Option<String> {
+    (!comparison.shared.is_empty())
+        .then(|| format!("shared: {}", wording::shorten(&comparison.shared.join(", "), 200)))
+}
+
+/// A link's score, shared words and warnings.
+pub fn grounds(comparison: &Comparison) -> String {
+    let score = [format!("score {:.2}", comparison.score)].into_iter();
+    score.chain(shared(comparison)).chain(comparison.warnings.iter().cloned()).collect::<Vec<_>>().join("; ")
 }
 
 /// The end of a writing command: the commit that it made, or the diff that it would.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::assess::Track;
 use super::propose::{self, Drafter};
-use super::{Knowledge, Workspace};
+use super::{Knowledge, Workspace, merge};
 use crate::error::Result;
 use crate::lesson::{Record, Warning};
 use crate::lifecycle::{self, Step};
@@ -44,6 +44,8 @@ pub fn steps(
     let (env, rule_file) = (&workspace.env, &workspace.config.routes.rule.file);
     let track = Track::load(workspace, source)?;
     let mut chain = Chain { snapshot: snapshot.clone(), steps: Vec::new() };
+
+    merge::steps(snapshot, knowledge, env.now()).into_iter().for_each(|step| chain.push(step));
 
     for closure in lifecycle::first_closures(&track.closures) {
         let record = lifecycle::proposal_from(closure, env.day_of(closure.at), rule_file, env.now());

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+
+use super::Knowledge;
 use crate::error::{Error, Result};
 use crate::lesson::{Id, MAX_LESSON_CHARS, Record, marks, wording};
 use crate::promotion::{Candidate, Survey};
@@ -35,6 +38,38 @@ pub fn candidate<'a>(snapshot: &Snapshot, survey: &'a Survey<'_>, typed: &str) -
     let names = record_names(snapshot).chain(noted).collect();
     let id = choose(snapshot, names, typed, "`lessons scan` and `lessons list` show the ids")?;
     survey.candidate(id).ok_or_else(|| Error::new(format!("{id} is in no note and has no record")))
+}
+
+/// One way of saying a lesson.
+#[derive(Debug, Serialize)]
+pub struct Wording {
+    pub id: Id,
+    pub text: String,
+}
+
+/// The very wording that `typed` names, whichever lesson it counts for: in a note, a record or a
+/// rule file. An alias whose words are quoted nowhere has those of its record.
+pub fn wording(snapshot: &Snapshot, knowledge: &Knowledge, typed: &str) -> Result<Wording> {
+    let titles = snapshot.records.iter().map(|record| (record.id, &record.title));
+    let noted = knowledge.notes.sightings.iter().map(|seen| (seen.id, &seen.text));
+    let quoted = snapshot.records.iter().flat_map(|record| &record.evidence).map(|evidence| &evidence.text);
+    let written =
+        quoted.chain(knowledge.standing.iter().map(|item| &item.text)).map(|text| (Id::of(text), text));
+    let aliases =
+        snapshot.records.iter().flat_map(|record| record.aliases.iter().map(|id| (*id, &record.title)));
+    let all = titles.chain(noted).chain(written).chain(aliases);
+    let found = match typed.parse().ok().and_then(|whole: Id| all.clone().find(|(id, _)| *id == whole)) {
+        Some(found) => Some(found),
+        None => {
+            let names = all.clone().map(|(id, text)| Name { id, lesson: id, text }).collect();
+            let chosen =
+                choose(snapshot, names, typed, "`lessons find TEXT` and `lessons scan` show the ids")?;
+            all.clone().find(|(id, _)| *id == chosen)
+        }
+    };
+    found
+        .map(|(id, text)| Wording { id, text: text.clone() })
+        .ok_or_else(|| Error::new("no lesson has this id"))
 }
 
 fn record_names(snapshot: &Snapshot) -> impl Iterator<Item = Name<'_>> {

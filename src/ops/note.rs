@@ -4,17 +4,15 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::find::NEAREST;
 use super::{Knowledge, Workspace, naming};
 use crate::error::{Error, Result};
 use crate::lesson::marks::{self, Marked};
 use crate::lesson::{Day, Id, Review, Severity, Sighting, Tag, Warning, wording};
 use crate::notes::{self, Settings};
 use crate::promotion::{self, Neighbour};
+use crate::store::Source;
 use crate::store::note_file::NoteFile;
-use crate::store::{Snapshot, Source};
-
-/// How many similar lessons are shown.
-const NEAREST: usize = 3;
 
 pub struct Request<'a> {
     pub text: &'a str,
@@ -75,7 +73,10 @@ pub fn run(workspace: &Workspace, request: &Request<'_>) -> Result<Noted> {
         }
     };
     if let Some(((knowledge, snapshot), typed)) = known.as_ref().zip(request.same_as) {
-        lesson.cites = Some(cited(knowledge, snapshot, typed)?.to_string());
+        // A wording that is only likely to belong to a lesson is cited itself, since the citation
+        // would otherwise confirm a link that nobody has looked at.
+        let id = naming::wording(snapshot, knowledge, typed)?.id;
+        lesson.cites = Some(snapshot.get(id).map_or(id, |record| record.id).to_string());
     }
     let earlier = known.as_ref().map_or(&[][..], |(knowledge, _)| &knowledge.notes.sightings);
     let (sighting, added) = write(workspace, &lesson, request.run, earlier)?;
@@ -117,23 +118,6 @@ fn typed_lesson(request: &Request<'_>) -> Result<Marked> {
         severity: lesson.severity.max(request.high.then_some(Severity::High)),
         cites: lesson.cites,
     })
-}
-
-/// The lesson that `typed` names. A wording that is only likely to belong to a lesson is cited
-/// itself, since the citation would otherwise confirm a link that nobody has looked at.
-fn cited(knowledge: &Knowledge, snapshot: &Snapshot, typed: &str) -> Result<Id> {
-    if let Some(record) = typed.parse().ok().and_then(|id| snapshot.get(id)) {
-        return Ok(record.id);
-    }
-    let mut standing = knowledge.standing.iter().map(|item| Id::of(&item.text));
-    if let Some(id) = typed.parse().ok().filter(|id| standing.any(|known| known == *id)) {
-        return Ok(id);
-    }
-    let survey = knowledge.survey(&snapshot.records);
-    let candidate = naming::candidate(snapshot, &survey, typed)?;
-    let unconfirmed =
-        candidate.sightings.iter().find(|seen| seen.id.answers_to(typed) && !seen.link.is_certain());
-    Ok(unconfirmed.map_or(candidate.id, |seen| seen.id))
 }
 
 /// Gives the lesson as it stands in a note of today, and whether this call put it there.

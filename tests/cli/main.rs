@@ -5,4 +5,6 @@ mod sandbox;
 mod commits;
 mod core_loop;
 mod faults;
+mod note;
+mod reading;
 mod rule_files;

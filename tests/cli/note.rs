@@ -37,7 +37,10 @@ fn the_same_lesson_twice_in_a_day_is_one_line_unless_it_says_more() {
     note(&sandbox, RULE, &[]);
     let once = sandbox.read(TODAY);
 
-    assert_has(&sandbox.ok(&["note", &format!("{}!", RULE.to_uppercase()), "--tag", "pattern"]), "Already noted");
+    assert_has(
+        &sandbox.ok(&["note", &format!("{}!", RULE.to_uppercase()), "--tag", "pattern"]),
+        "Already noted",
+    );
     assert_eq!(sandbox.read(TODAY), once);
     assert_eq!(note(&sandbox, RULE, &["--high"])["added"], true);
 
@@ -49,10 +52,16 @@ fn the_same_lesson_twice_in_a_day_is_one_line_unless_it_says_more() {
 #[test]
 fn a_dry_run_and_a_refusal_write_nothing() {
     let sandbox = Sandbox::without_git();
-    assert_has(&sandbox.ok(&["note", RULE, "--tag", "rule", "--dry-run"]), &format!("Would note in {TODAY}:9"));
+    assert_has(
+        &sandbox.ok(&["note", RULE, "--tag", "rule", "--dry-run"]),
+        &format!("Would note in {TODAY}:9"),
+    );
     assert_has(&sandbox.refused(&["note", &"word ".repeat(500), "--tag", "rule"]), "the limit is 2,000");
     assert_has(&sandbox.refused(&["note", "Nothing new today", "--tag", "rule"]), "filler");
-    assert_has(&sandbox.refused(&["note", RULE, "--tag", "rule", "--same-as", "L-zzzz"]), "no lesson has the id");
+    assert_has(
+        &sandbox.refused(&["note", RULE, "--tag", "rule", "--same-as", "L-zzzz"]),
+        "no lesson has the id",
+    );
     sandbox.run(&["note", " \n", "--tag", "rule"]).exits(2);
     sandbox.run(&["note", RULE, "--tag", "untagged"]).exits(2);
     assert_eq!(fs::read_dir(&sandbox.root).unwrap().count(), 0);
@@ -60,7 +69,9 @@ fn a_dry_run_and_a_refusal_write_nothing() {
 
 #[test]
 fn a_note_keeps_its_bytes_however_it_was_saved_or_left() {
-    let utf16 = |order: fn(u16) -> [u8; 2]| "\u{FEFF}# Tuesday\r\n".encode_utf16().flat_map(order).collect::<Vec<_>>();
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        "\u{FEFF}# Tuesday\r\n".encode_utf16().flat_map(order).collect::<Vec<_>>()
+    };
     for before in [
         b"\xEF\xBB\xBF# Tuesday\r\n\r\nNo final line end".to_vec(),
         b"Damaged \xFF\xFE text\n".to_vec(),
@@ -77,10 +88,14 @@ fn a_note_keeps_its_bytes_however_it_was_saved_or_left() {
 
         let after = fs::read(sandbox.path(TODAY)).unwrap();
         assert!(after.starts_with(&before), "{before:?}");
-        let bare_ends = |bytes: &[u8]| bytes.windows(2).filter(|pair| pair[1] == b'\n' && pair[0] != b'\r').count();
+        let bare_ends =
+            |bytes: &[u8]| bytes.windows(2).filter(|pair| pair[1] == b'\n' && pair[0] != b'\r').count();
         assert!(!before.starts_with(b"\xEF") || bare_ends(&after) == 0);
         let seen = &candidates(&sandbox)[0]["sightings"][0];
-        assert_eq!((&seen["text"], &seen["path"], &seen["line"]), (&json!("Proofread the café menu"), &json!(TODAY), &noted["line"]));
+        assert_eq!(
+            (&seen["text"], &seen["path"], &seen["line"]),
+            (&json!("Proofread the café menu"), &json!(TODAY), &noted["line"])
+        );
     }
 }
 
@@ -116,7 +131,10 @@ fn hostile_text_reads_back_as_one_lesson_with_the_printed_id() {
         let noted = note(&sandbox, text, &[]);
 
         let found = candidates(&sandbox);
-        assert!(matches!(&found[..], [only] if only["id"] == noted["id"] && only["text"] == noted["text"]), "{text}: {found:?}");
+        assert!(
+            matches!(&found[..], [only] if only["id"] == noted["id"] && only["text"] == noted["text"]),
+            "{text}: {found:?}"
+        );
         let written = sandbox.read(TODAY);
         assert_eq!(written.lines().count(), 9, "{written}");
         for part in ["<!--", "\u{1b}", "\u{202e}", " @AGENTS", &token] {
@@ -130,7 +148,12 @@ fn parallel_writers_lose_and_repeat_nothing() {
     let sandbox = Sandbox::new();
     let start = |writer: usize| {
         let text = format!("Check shard {} first", writer % 12);
-        sandbox.lessons(&["note", &text, "--tag", "rule"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        sandbox
+            .lessons(&["note", &text, "--tag", "rule"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     };
     for writer in (0..16).map(start).collect::<Vec<_>>() {
         Ran::from(writer.wait_with_output().unwrap()).exits(0);
@@ -148,7 +171,11 @@ fn each_run_can_have_a_note_of_its_own() {
 
     assert_eq!(note(&sandbox, RULE, &["--run", "ci-7"])["path"], "journal/2026-03-10-ci-7.md");
     assert_eq!(note(&sandbox, RULE, &["--run", "ci-8"])["added"], false);
-    let named = Ran::of(sandbox.lessons(&["--json", "note", "Pin it", "--tag", "rule"]).env("LESSONS_RUN", "../../Up")).exits(0).json();
+    let named = Ran::of(
+        sandbox.lessons(&["--json", "note", "Pin it", "--tag", "rule"]).env("LESSONS_RUN", "../../Up"),
+    )
+    .exits(0)
+    .json();
     assert!(named["path"].as_str().unwrap().starts_with("journal/2026-03-10-up-"), "{named}");
     assert_eq!(candidates(&sandbox).len(), 2);
 }
@@ -159,14 +186,18 @@ fn the_nearest_lessons_are_shown_and_a_citation_makes_a_second_day() {
     sandbox.note("2026-03-05", &format!("[RULE] {RULE}"));
     let old = candidates(&sandbox)[0]["id"].as_str().unwrap().to_owned();
 
-    let shown = sandbox.ok(&["note", "Open the export before you call it finished", "--tag", "rule", "--dry-run"]);
+    let shown =
+        sandbox.ok(&["note", "Open the export before you call it finished", "--tag", "rule", "--dry-run"]);
     assert_has(&shown, &format!("{old}  {RULE}"));
     assert!(shown.lines().any(|line| line.contains("lessons link L-") && line.ends_with(&old)), "{shown}");
 
     note(&sandbox, "Look inside reports first", &["--same-as", &old[2..6]]);
     assert_has(&sandbox.read(TODAY), &format!("- [RULE] Look inside reports first (same as {old})\n"));
     let found = candidates(&sandbox);
-    assert_eq!((found.len(), &found[0]["status"], &found[0]["sightings"][1]["link"]), (1, &json!("ready"), &json!("cited")));
+    assert_eq!(
+        (found.len(), &found[0]["status"], &found[0]["sightings"][1]["link"]),
+        (1, &json!("ready"), &json!("cited"))
+    );
 }
 
 #[test]
@@ -182,7 +213,9 @@ fn a_repeat_of_a_rejected_lesson_is_noted_and_told_the_reason() {
 #[cfg(unix)]
 #[test]
 fn a_symlink_leads_no_lesson_out_of_the_notes() {
-    for (target, link, says) in [("../home", "memory", "out of the workspace"), ("../AGENTS.md", TODAY, "not today's note")] {
+    for (target, link, says) in
+        [("../home", "memory", "out of the workspace"), ("../AGENTS.md", TODAY, "not today's note")]
+    {
         let sandbox = Sandbox::new();
         fs::create_dir_all(sandbox.path(link).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();

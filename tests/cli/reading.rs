@@ -27,14 +27,19 @@ fn check_forms(save: impl Fn(&str) -> Vec<u8>) {
     let forms: Forms = toml::from_str(include_str!("../data/note-forms.toml")).unwrap();
     for case in forms.case {
         let sandbox = Sandbox::without_git();
-        case.files.iter().for_each(|(path, text)| sandbox.write(path, save(text.trim_start_matches('\u{FEFF}'))));
+        case.files
+            .iter()
+            .for_each(|(path, text)| sandbox.write(path, save(text.trim_start_matches('\u{FEFF}'))));
         let scan = sandbox.json(&["scan"]);
         let (found, context) = (scan["candidates"].as_array().unwrap(), format!("{}: {scan:#}", case.name));
 
         assert_eq!(found.len(), case.expect.len(), "{context}");
         let lower = |text: &Value| text.as_str().unwrap().to_lowercase();
         for expected in &case.expect {
-            let candidate = found.iter().find(|it| lower(&it["text"]).contains(&lower(&expected["has"]))).expect(&context);
+            let candidate = found
+                .iter()
+                .find(|it| lower(&it["text"]).contains(&lower(&expected["has"])))
+                .expect(&context);
             for (key, value) in expected.iter().filter(|(key, _)| *key != "has") {
                 assert_eq!(&candidate[key], value, "{context}");
             }
@@ -68,7 +73,9 @@ fn also_with_a_blank_line_after_every_line() {
 #[test]
 fn also_in_upper_case() {
     // In lower case, and only so, this is no tag.
-    check_forms(|text| text.split("[pattern]:").map(str::to_uppercase).collect::<Vec<_>>().join("[pattern]:").into());
+    check_forms(|text| {
+        text.split("[pattern]:").map(str::to_uppercase).collect::<Vec<_>>().join("[pattern]:").into()
+    });
 }
 
 #[test]
