@@ -32,6 +32,7 @@ pub struct Config {
     pub recurrence: promotion::Settings,
     pub lifecycle: lifecycle::Settings,
     pub guardrails: lifecycle::Guardrails,
+    pub packet: crate::packet::Settings,
 }
 
 impl Default for Config {
@@ -47,6 +48,7 @@ impl Default for Config {
             recurrence: Default::default(),
             lifecycle: Default::default(),
             guardrails: Default::default(),
+            packet: Default::default(),
         }
     }
 }
@@ -73,6 +75,7 @@ impl Config {
         self.recurrence.validate()?;
         self.lifecycle.validate()?;
         self.guardrails.validate()?;
+        self.packet.validate()?;
         self.routes.validate()?;
         let files = [&self.queue, &self.routes.rule.file, &self.routes.pattern.file];
         for path in files.into_iter().chain([&self.routes.playbook.dir]) {

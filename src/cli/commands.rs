@@ -27,6 +27,9 @@ commands! {
     Scan => scan,
 
     // Agents: packets.
+    Inject => inject,
+    Vote => vote,
+    DeadEnd => dead_end,
 
     // Agents: outcomes.
     Outcome => outcome,
@@ -45,6 +48,7 @@ commands! {
     List => list,
     Show => show,
     Log => log,
+    Audit => audit,
 
     // Set-up.
     Init => init,

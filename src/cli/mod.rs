@@ -1,14 +1,17 @@
 //! The command line: one file a command, each with its arguments and how it words its result.
 
 mod approve;
+mod audit;
 mod close;
 mod commands;
 mod console;
 mod context;
+mod dead_end;
 mod edit;
 mod enforce;
 mod find;
 mod init;
+mod inject;
 mod install;
 mod link;
 mod list;
@@ -22,6 +25,7 @@ mod reject;
 mod retire;
 mod scan;
 mod show;
+mod vote;
 
 use std::ffi::OsString;
 use std::io::Write;

@@ -1,14 +1,25 @@
 //! Events as JSON Lines.
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
 use crate::lesson::{Event, FORMAT, Warning};
 
 /// A line has format 1 unless it says otherwise.
 #[derive(Deserialize)]
 struct Versioned {
     format: u64,
+}
+
+pub fn encode<T: Serialize>(events: &[Event<T>]) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    for event in events {
+        serde_json::to_writer(&mut bytes, event)
+            .map_err(|cause| Error::new(format!("cannot record the event: {cause}")))?;
+        bytes.push(b'\n');
+    }
+    Ok(bytes)
 }
 
 /// The lines that hold anything, without their line ends.

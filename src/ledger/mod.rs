@@ -1,6 +1,7 @@
 //! Events: first in a spool that Git does not see, then in files that never change once committed.
 
 mod lines;
+pub mod runs;
 mod spool;
 
 use std::collections::{BTreeMap, HashSet};
@@ -43,10 +44,18 @@ pub fn event<T>(at: jiff::Timestamp, run: Option<String>, what: T) -> Event<T> {
 /// Every event of a kind: those filed in `source`, and those in the spool. To save memory, `T` may
 /// be a type that leaves out fields of the kind.
 pub fn read<T: Kind>(source: &dyn Source, spool: &Spool) -> Result<Events<T>> {
-    let mut all = filed::<T>(source, T::NAME)?;
+    read_where(source, spool, &|_| true)
+}
+
+/// Tells which events a reader wants.
+type Wanted<'a, T> = &'a (dyn Fn(&Event<T>) -> bool + Sync);
+
+/// The same, holding only the events that are `wanted` in memory.
+pub fn read_where<T: Kind>(source: &dyn Source, spool: &Spool, wanted: Wanted<'_, T>) -> Result<Events<T>> {
+    let mut all = filed(source, T::NAME, wanted)?;
     for (name, bytes) in spool.contents(T::NAME)? {
         let (events, warnings) = lines::parse(&name, &bytes);
-        all.events.extend(events);
+        all.events.extend(events.into_iter().filter(wanted));
         all.warnings.extend(warnings);
     }
     all.events.sort_unstable_by(|a, b| a.order().cmp(&b.order()));
@@ -60,7 +69,11 @@ pub fn read<T: Kind>(source: &dyn Source, spool: &Spool) -> Result<Events<T>> {
     Ok(all)
 }
 
-fn filed<T: serde::de::DeserializeOwned + Send>(source: &dyn Source, kind: &str) -> Result<Events<T>> {
+fn filed<T: serde::de::DeserializeOwned + Send>(
+    source: &dyn Source,
+    kind: &str,
+    wanted: Wanted<'_, T>,
+) -> Result<Events<T>> {
     let mut paths = source.list(&format!("{DIR}/{kind}"))?;
     paths.retain(|path| path.ends_with(".jsonl"));
     let mut all = Events { events: Vec::new(), warnings: Vec::new() };
@@ -75,7 +88,7 @@ fn filed<T: serde::de::DeserializeOwned + Send>(source: &dyn Source, kind: &str)
             _ => paths.iter().zip(contents).map(parse).collect(),
         };
         for (events, warnings) in parsed {
-            all.events.extend(events);
+            all.events.extend(events.into_iter().filter(wanted));
             all.warnings.extend(warnings);
         }
     }
@@ -87,7 +100,7 @@ fn filed<T: serde::de::DeserializeOwned + Send>(source: &dyn Source, kind: &str)
 struct Nothing {}
 
 fn filed_ids(source: &dyn Source, kind: &str) -> Result<HashSet<String>> {
-    Ok(filed::<Nothing>(source, kind)?.events.into_iter().map(|event| event.id).collect())
+    Ok(filed::<Nothing>(source, kind, &|_| true)?.events.into_iter().map(|event| event.id).collect())
 }
 
 /// A file that would take events from the spool into the ledger.
@@ -117,8 +130,7 @@ pub fn unfiled(source: &dyn Source, spool: &Spool) -> Result<Vec<Filing>> {
             for events in events.chunks(EVENTS_PER_FILE) {
                 let content: Vec<u8> =
                     events.iter().flat_map(|(_, line)| [line, &b"\n"[..]]).flatten().copied().collect();
-                let digest: String =
-                    Sha256::digest(&content)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+                let digest = digest(&content);
                 let path =
                     format!("{DIR}/{kind}/{month}/{}-{digest}.jsonl", events[0].0.at.strftime("%Y-%m-%d"));
                 filings.push(Filing { path, content, events: events.len() });
@@ -128,8 +140,14 @@ pub fn unfiled(source: &dyn Source, spool: &Spool) -> Result<Vec<Filing>> {
     Ok(filings)
 }
 
+/// Enough of a hash to name a file by.
+fn digest(bytes: &[u8]) -> String {
+    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// Drops from the spool what `default_branch` holds. Nothing less makes an event safe to forget.
 pub fn release(default_branch: &dyn Source, spool: &Spool) -> Result<()> {
+    runs::prune(spool);
     for kind in spool.kinds() {
         let held = filed_ids(default_branch, &kind)?;
         spool.retain(&kind, |line| {

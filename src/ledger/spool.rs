@@ -28,13 +28,7 @@ impl Spool {
 
     /// Adds events, all or none.
     pub fn append<T: Kind>(&self, events: &[Event<T>]) -> Result<()> {
-        let mut bytes = Vec::new();
-        for event in events {
-            serde_json::to_writer(&mut bytes, event)
-                .map_err(|cause| Error::new(format!("cannot record the event: {cause}")))?;
-            bytes.push(b'\n');
-        }
-        self.append_to(&format!("{}{EXTENSION}", T::NAME), &bytes)
+        self.append_to(&format!("{}{EXTENSION}", T::NAME), &lines::encode(events)?)
     }
 
     /// Adds whole lines to the file `name`. One in a subfolder is never filed, nor drained.

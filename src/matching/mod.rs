@@ -23,7 +23,7 @@ use serde::Serialize;
 use contrast::Contrast;
 pub use index::Index;
 use lexicon::Lexicon;
-pub use profile::Profile;
+pub use profile::{Profile, Word};
 pub use settings::Settings;
 
 use crate::lesson::{Id, vocabulary};

@@ -16,6 +16,15 @@ pub struct Profile {
     pub(super) weight: u32,
 }
 
+/// A content word of a wording.
+pub struct Word<'a> {
+    /// The same for its inflections and synonyms.
+    pub key: u64,
+    pub spelling: &'a str,
+    /// It says little alone: a word that lessons on any subject use, or a small number.
+    pub is_light: bool,
+}
+
 impl Profile {
     pub(super) fn new(id: Id, text: &str, tokens: Vec<Token>) -> Self {
         let mut terms: Vec<_> =
@@ -28,6 +37,16 @@ impl Profile {
 
     pub fn id(&self) -> Id {
         self.id
+    }
+
+    /// Its content words, in order.
+    pub fn words(&self) -> impl Iterator<Item = Word<'_>> {
+        self.tokens.iter().filter(|token| token.is_term()).map(|token| {
+            let spelling = self.spelling(token);
+            let is_small =
+                token.class == tokens::Class::Number && spelling.matches(char::is_numeric).count() < 3;
+            Word { key: token.key, spelling, is_light: token.weight <= FULL / 2 || is_small }
+        })
     }
 
     /// The weight of a content word in this text.

@@ -1,7 +1,9 @@
 //! One function for each use of the product, shared by the command line, the hooks and MCP.
 
 pub mod assess;
+pub mod audit;
 pub mod close;
+pub mod dead_end;
 pub mod decide;
 pub mod deferral;
 pub mod due;
@@ -9,6 +11,7 @@ pub mod edit;
 pub mod enforce;
 pub mod find;
 pub mod init;
+pub mod inject;
 pub mod install;
 mod knowledge;
 pub mod link;
@@ -23,6 +26,7 @@ pub mod propose;
 pub mod scan;
 pub mod show;
 mod uncommitted;
+pub mod vote;
 mod workspace;
 mod writer;
 

@@ -1,8 +1,21 @@
 //! Chooses the lessons for a task, and words them as a packet. Nothing here does I/O.
 
+mod compose;
 mod events;
+mod keywords;
+mod paths;
+mod rank;
+mod relevance;
+mod routing;
+pub mod run;
+mod settings;
+#[cfg(test)]
+mod tests;
 
+pub use compose::{Extras, Limits, Packet, compose};
 pub use events::{Delivery, Emitted, Opinion, Tally, Totals, Vote, tallies, totals};
+pub use rank::{Query, Ranking, Reader, rank};
+pub use settings::Settings;
 
 use crate::lesson::vocabulary;
 

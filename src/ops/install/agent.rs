@@ -94,6 +94,17 @@ impl Agent {
         matches!(self, Self::Claude | Self::Gemini)
     }
 
+    /// How many bytes a hook may add to its context, with a margin. Claude Code keeps 10,000
+    /// characters and Codex about 2,500 tokens. The others document no cap, and get the lower one.
+    pub fn context_bytes(self) -> usize {
+        if self == Self::Claude { 9_500 } else { 7_000 }
+    }
+
+    /// Whether its shell has the id that its hooks are given, so that commands find their run.
+    pub fn names_its_run(self) -> bool {
+        matches!(self, Self::Claude | Self::Codex)
+    }
+
     fn next_steps(self) -> Vec<String> {
         let step = match self {
             Self::Claude | Self::Gemini => {

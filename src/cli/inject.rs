@@ -1,0 +1,74 @@
+//! `lessons inject`
+
+use super::{Console, Context, DryRun, Exit, Style};
+use crate::env::Env;
+use crate::error::Result;
+use crate::lesson::wording;
+use crate::ops::inject::{self, Injected, Request, Site, Via};
+use crate::ops::install::Agent;
+use crate::packet::Query;
+
+/// Print the approved lessons that fit a task, and record that they were sent
+///
+/// A damaged store is no error: the packet then holds what could be read, and says what could not.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lessons inject --task \"Export last month's orders\"
+  lessons inject --who reviewer --path src/api --explain --dry-run")]
+pub struct Args {
+    /// The work ahead, in anyone's words; without it, the packet is filled
+    #[arg(long, allow_hyphen_values = true)]
+    task: Option<String>,
+    /// The role that will do it [default: told from the task]
+    #[arg(long, value_name = "ROLE")]
+    who: Option<String>,
+    /// The stage of the work [default: told from the task]
+    #[arg(long)]
+    stage: Option<String>,
+    /// The project or area; may be repeated
+    #[arg(long)]
+    scope: Vec<String>,
+    /// A file or folder that the work touches; may be repeated
+    #[arg(long)]
+    path: Vec<String>,
+    /// The run that this belongs to [default: LESSONS_RUN, else the agent's session]
+    #[arg(long)]
+    run: Option<String>,
+    /// The most characters to print [default: packet.budget, 2000]
+    #[arg(long, value_name = "CHARS")]
+    budget: Option<usize>,
+    /// Say on stderr why each lesson is in or out
+    #[arg(long)]
+    explain: bool,
+    /// The agent whose hook is calling; an empty packet is then neither printed nor recorded
+    #[arg(long, value_name = "AGENT")]
+    via: Option<Agent>,
+    #[command(flatten)]
+    mode: DryRun,
+}
+
+pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
+    let site = Site::open(Env::capture()?, &context.dir, args.mode.dry_run)?;
+    let paths = args.path.iter().map(|typed| site.path(&context.dir, typed)).collect();
+    let query = Query { task: args.task, who: args.who, stage: args.stage, scope: args.scope, paths };
+    let (via, run) = (args.via.map_or(Via::Command, Via::Hook), site.workspace.env.run(args.run.as_deref()));
+    let request = Request { budget: args.budget, explain: args.explain, ..Request::new(via, query, run) };
+    context.emit(&inject::run(&site, &request), text)
+}
+
+fn text(console: &mut Console<'_>, injected: &Injected) {
+    console.raw(injected.text.as_bytes());
+    if injected.explain.as_ref().is_some_and(Vec::is_empty) {
+        console.say("There are no lessons to choose from. `lessons status` shows what is on its way.");
+    }
+    for lesson in injected.explain.iter().flatten() {
+        let verdict = if lesson.included { Style::Good.paint("in ") } else { Style::Faint.paint("out") };
+        let score = match lesson.score {
+            0 => String::new(),
+            score => format!(" (score {score}: {})", lesson.shared.join(", ")),
+        };
+        let (id, title) = (Style::Id.paint(lesson.id), wording::shorten(&lesson.title, 80));
+        console.say(format!("{verdict} {id}  {title}\n    {}{score}", lesson.why));
+    }
+    console.warnings(&injected.warnings);
+}

@@ -1,0 +1,71 @@
+//! What a run remembers for as long as it lasts. None of it is ever filed.
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use super::Status;
+use crate::lesson::Id;
+
+/// One line of a run's log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Entry {
+    DeadEnd {
+        text: String,
+    },
+    /// A hook put a packet into the run's context.
+    Sent {
+        status: Status,
+        rows: Vec<Id>,
+        dead_ends: Vec<String>,
+    },
+    /// The context was emptied for other work.
+    Cleared,
+    /// The context was summarised, and the work goes on.
+    Compacted,
+}
+
+/// Where a run stands after its entries.
+#[derive(Debug, Default)]
+pub struct Memory {
+    /// Oldest first, each once.
+    dead_ends: Vec<String>,
+    pub has_had_a_packet: bool,
+    pub context: Context,
+    /// The lessons that compaction took out of the context.
+    pub lost: FxHashSet<Id>,
+}
+
+/// What hooks have sent since the context was last cleared or compacted.
+#[derive(Debug, Default)]
+pub struct Context {
+    pub packets: usize,
+    pub rows: FxHashSet<Id>,
+    pub dead_ends: FxHashSet<String>,
+    pub knows_of_damage: bool,
+}
+
+impl Memory {
+    pub fn apply(&mut self, entry: Entry) {
+        match entry {
+            Entry::DeadEnd { text } => {
+                self.dead_ends.retain(|known| *known != text);
+                self.dead_ends.push(text);
+            }
+            Entry::Sent { status, rows, dead_ends } => {
+                self.has_had_a_packet |= status != Status::Unavailable;
+                self.context.packets += usize::from(status != Status::Unavailable);
+                self.context.rows.extend(rows);
+                self.context.dead_ends.extend(dead_ends);
+                self.context.knows_of_damage |= status == Status::Degraded;
+            }
+            Entry::Cleared => (self.context, self.lost) = Default::default(),
+            Entry::Compacted => self.lost.extend(std::mem::take(&mut self.context).rows),
+        }
+    }
+
+    /// The latest dead ends, oldest first.
+    pub fn dead_ends(&self, most: usize) -> &[String] {
+        &self.dead_ends[self.dead_ends.len().saturating_sub(most)..]
+    }
+}
