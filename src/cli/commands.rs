@@ -43,6 +43,7 @@ commands! {
     Reject => reject,
     Retire => retire,
     Edit => edit,
+    Sync => sync,
 
     // Seeing.
     List => list,
@@ -55,5 +56,6 @@ commands! {
     Install => install,
 
     // Machines.
+    Check => check,
     Enforce => enforce,
 }

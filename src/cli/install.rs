@@ -1,7 +1,7 @@
 //! `lessons install`
 
 use super::{Context, DryRun, Exit, phrases};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ops::install::{self, Agent};
 
 /// Connect this workspace to an agent or another program
@@ -16,6 +16,9 @@ pub struct Args {
     /// Take out what this command put in
     #[arg(long)]
     remove: bool,
+    /// For git: also refuse a commit that closes an issue which has no prevention path
+    #[arg(long)]
+    closures: bool,
     #[command(flatten)]
     mode: DryRun,
 }
@@ -32,9 +35,14 @@ enum Target {
     Cursor,
     /// OpenClaw: a bootstrap hook, a skill, and a line for the heartbeat
     Openclaw,
+    /// Git: a pre-commit hook that runs `lessons check --staged`
+    Git,
 }
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
+    if args.closures && args.target != Target::Git {
+        return Err(Error::usage("--closures belongs to `lessons install git`"));
+    }
     let (workspace, remove) = (context.workspace_for(args.mode)?, args.remove);
     let agent = |agent: Agent| (agent.name(), install::agent::run(&workspace, agent, remove));
     let (name, installed) = match args.target {
@@ -43,6 +51,7 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
         Target::Gemini => agent(Agent::Gemini),
         Target::Cursor => agent(Agent::Cursor),
         Target::Openclaw => agent(Agent::OpenClaw),
+        Target::Git => return git(&install::git::run(&workspace, args.closures, remove)?, remove, context),
     };
     context.emit(&installed?, |console, installed| {
         let applied = &installed.applied;
@@ -57,5 +66,24 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
         applied.files.iter().for_each(|file| console.line(format!("  {file}")));
         phrases::applied(console, applied);
         installed.next.iter().for_each(|step| console.line(format!("Next: {step}")));
+    })
+}
+
+fn git(hooked: &install::git::Hooked, remove: bool, context: &mut Context<'_>) -> Result<Exit> {
+    context.emit(hooked, |console, hooked| {
+        let install::Installed { applied, next } = &hooked.installed;
+        let manager = hooked.manager.filter(|_| !next.is_empty());
+        console.line(match (manager, applied.files.is_empty(), remove, applied.dry_run) {
+            (Some(name), true, ..) => format!("Nothing was changed: {name} manages the hooks here"),
+            (_, true, true, _) => "Nothing to remove for Git".to_owned(),
+            (_, true, false, _) => "Already installed for Git".to_owned(),
+            (_, false, true, true) => "Would remove for Git:".to_owned(),
+            (_, false, true, false) => "Removed for Git:".to_owned(),
+            (_, false, false, true) => "Would install for Git:".to_owned(),
+            (_, false, false, false) => "Installed for Git:".to_owned(),
+        });
+        applied.files.iter().for_each(|file| console.line(format!("  {file}")));
+        phrases::applied(console, applied);
+        next.iter().for_each(|step| console.line(format!("Next: {step}")));
     })
 }

@@ -2,6 +2,7 @@
 
 mod approve;
 mod audit;
+mod check;
 mod close;
 mod commands;
 mod console;
@@ -25,6 +26,7 @@ mod reject;
 mod retire;
 mod scan;
 mod show;
+mod sync;
 mod vote;
 
 use std::ffi::OsString;

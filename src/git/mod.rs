@@ -1,15 +1,20 @@
 //! The one door to Git. Only this module starts `git` or imports git2.
 
+mod changes;
 mod commit;
 mod dates;
 pub mod history;
+mod hooks;
 mod journal;
 mod lock;
 mod repo;
 mod run;
 mod tree;
+mod unmerged;
 
+pub use changes::Changed;
 pub use commit::{Commit, Staging};
 pub use lock::Lock;
 pub use repo::Repo;
 pub use tree::{Entry, Tree};
+pub use unmerged::Stages;

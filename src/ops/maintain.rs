@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::ledger::{self, Filing};
 use crate::lesson::{Id, Record, Request, State, wording};
 use crate::lifecycle::Step;
+use crate::reconcile;
 use crate::views::diff::Diff;
 use crate::views::message::Message;
 use crate::views::plan::{Change, Plan, Role};
@@ -78,6 +79,7 @@ pub fn run(workspace: &Workspace) -> Result<Maintained> {
     if matches!(done.deferred, Some(Deferral::Unfinished(_))) {
         return Ok(done);
     }
+    done.adopt(&mut writer)?;
     let knowledge = Knowledge::load(workspace, writer.files(), &writer.snapshot)?;
     let due = due::steps(workspace, writer.files(), &writer.snapshot, &knowledge)?;
     done.warnings.extend(knowledge.warnings.iter().chain(&due.warnings).map(ToString::to_string));
@@ -86,7 +88,7 @@ pub fn run(workspace: &Workspace) -> Result<Maintained> {
     let filings = ledger::unfiled(writer.files(), &workspace.spool())?;
     done.unfiled = filings.iter().map(|filing| filing.events).sum();
     if done.deferred.is_some() {
-        done.postponed = due.steps.iter().map(|step| step.message.subject().to_owned()).collect();
+        done.postponed.extend(due.steps.iter().map(|step| step.message.subject().to_owned()));
     } else {
         // The evidence comes first and apart, so that reverting a step does not take it along.
         let changes_a_record = !(due.steps.is_empty() && done.steps.is_empty());
@@ -100,6 +102,26 @@ pub fn run(workspace: &Workspace) -> Result<Maintained> {
 }
 
 impl Maintained {
+    /// Handwritten queue entries come first, so that the notes do not propose them a second time.
+    fn adopt(&mut self, writer: &mut Writer<'_>) -> Result<()> {
+        writer.snapshot.require_whole()?;
+        let Workspace { config, env, .. } = writer.workspace;
+        let adopted = reconcile::adopt(writer.files(), config, &writer.snapshot, env.now(), env.today());
+        let made = adopted.and_then(|adopted| {
+            self.warnings.extend(adopted.left.iter().map(ToString::to_string));
+            match (adopted.adoption_message(), &self.deferred) {
+                _ if adopted.taken.is_empty() => {}
+                (message, Some(_)) => self.postponed.push(message.subject().to_owned()),
+                (message, None) => {
+                    self.add(writer.apply(&adopted.plan, &adopted.changes, message)?, &adopted.changes, None);
+                }
+            }
+            Ok(())
+        });
+        self.failed.extend(made.err());
+        Ok(())
+    }
+
     fn file(&mut self, writer: &mut Writer<'_>, filings: Vec<Filing>) {
         let subject = format!("File {} event{} in the ledger", self.unfiled, wording::plural(self.unfiled));
         let counts = filings.iter().map(|filing| format!("- {} in {}", filing.events, filing.path));

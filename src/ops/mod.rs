@@ -2,6 +2,7 @@
 
 pub mod assess;
 pub mod audit;
+pub mod check;
 pub mod close;
 pub mod dead_end;
 pub mod decide;
@@ -25,6 +26,7 @@ pub mod outcome;
 pub mod propose;
 pub mod scan;
 pub mod show;
+pub mod sync;
 mod uncommitted;
 pub mod vote;
 mod workspace;

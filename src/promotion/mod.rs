@@ -13,6 +13,7 @@ mod survey;
 mod tests;
 
 pub use candidate::{Candidate, Neighbour, Question, Seen, Status};
+pub use certain::Certain;
 pub use merge::{Merge, absorb, merges, split};
 pub use settings::Settings;
 pub use survey::{Survey, shortlist, survey};

@@ -125,3 +125,11 @@ pub fn make_ignored_dir(dir: &Path) -> io::Result<()> {
     let marker = dir.join(".gitignore");
     if marker.exists() { Ok(()) } else { put(&marker, Some(b"*\n")) }
 }
+
+/// Whether a file may be run. Windows has no such bit.
+pub fn is_executable(file: &fs::Metadata) -> bool {
+    #[cfg(unix)]
+    return file.is_file() && std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o111 != 0;
+    #[cfg(not(unix))]
+    file.is_file()
+}

@@ -5,11 +5,13 @@ mod disk;
 pub mod note_file;
 pub mod notes;
 mod overlay;
+mod shown;
 mod snapshot;
 
-pub use disk::{Disk, make_ignored_dir, put, read_file};
+pub use disk::{Disk, is_executable, make_ignored_dir, put, read_file};
 pub use overlay::Overlay;
-pub use snapshot::{Damage, Snapshot};
+pub use shown::{RuleFile, rule_files};
+pub use snapshot::{Damage, Snapshot, is_clutter};
 
 use crate::config::{self, Config};
 use crate::error::{Error, Result};

@@ -67,9 +67,12 @@ impl Snapshot {
 
     /// The record that has this id, or has it as an alias.
     pub fn get(&self, id: Id) -> Option<&Record> {
-        let own = self.records.binary_search_by_key(&id, |record| record.id).ok();
-        own.map(|place| &self.records[place])
-            .or_else(|| self.records.iter().find(|record| record.aliases.contains(&id)))
+        self.own(id).or_else(|| self.records.iter().find(|record| record.aliases.contains(&id)))
+    }
+
+    /// The record that is filed under this id.
+    pub fn own(&self, id: Id) -> Option<&Record> {
+        self.records.binary_search_by_key(&id, |record| record.id).ok().map(|place| &self.records[place])
     }
 
     pub fn apply(&mut self, changes: &[Change]) {

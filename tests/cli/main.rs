@@ -5,6 +5,7 @@ mod sandbox;
 mod commits;
 mod core_loop;
 mod faults;
+mod guard;
 mod note;
 mod reading;
 mod rule_files;

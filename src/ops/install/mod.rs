@@ -1,6 +1,8 @@
 //! Connects a workspace to an agent or another program, beside what is there, and reversibly.
 
 pub mod agent;
+pub mod git;
+mod hook_script;
 pub mod imports;
 pub mod settings;
 

@@ -1,0 +1,102 @@
+//! What a commit that is being made, or a branch, changes.
+
+use super::Repo;
+use crate::error::Result;
+
+/// One file that differs between two versions.
+pub struct Changed {
+    /// In the workspace.
+    pub path: String,
+    /// Before and after. All zeros where there is no such file.
+    modes: [String; 2],
+    oids: [String; 2],
+}
+
+impl Changed {
+    pub fn is_symlink(&self) -> bool {
+        self.modes.iter().any(|mode| mode == "120000")
+    }
+
+    /// Whether an executable was deleted, or is one no longer.
+    pub fn stops_running(&self) -> bool {
+        self.modes[0] == "100755" && self.modes[1] != "100755"
+    }
+}
+
+impl Repo {
+    /// What the commit that is being made changes in the workspace. It starts one process.
+    pub fn staged_changes(&self) -> Result<Vec<Changed>> {
+        self.changes(&["--cached"])
+    }
+
+    pub fn changes_between(&self, from: &str, to: &str) -> Result<Vec<Changed>> {
+        self.changes(&[from, to])
+    }
+
+    fn changes(&self, versions: &[&str]) -> Result<Vec<Changed>> {
+        let git = self.git(&[
+            "diff",
+            "--raw",
+            "-z",
+            "--no-renames",
+            "--no-abbrev",
+            "--no-relative",
+            "--ignore-submodules",
+        ]);
+        let fields = self
+            .index_in_use()
+            .iter()
+            .fold(git.args(versions).args(["--"]), |git, file| git.index(file))
+            .fields()?;
+        // :<mode> <mode> <oid> <oid> <status>\0<path>\0
+        let changed = |pair: &[String]| {
+            let mut words = pair[0].trim_start_matches(':').split(' ').map(str::to_owned);
+            let (modes, oids) = ([words.next()?, words.next()?], [words.next()?, words.next()?]);
+            Some(Changed { path: pair[1].strip_prefix(&self.prefix)?.to_owned(), modes, oids })
+        };
+        Ok(fields.chunks_exact(2).filter_map(changed).collect())
+    }
+
+    /// Whether either version of any of `files` holds `needle`, in any letter case.
+    pub fn any_holds(&self, files: &[&Changed], needle: &str) -> Result<bool> {
+        let oids = files.iter().flat_map(|file| &file.oids).map(String::as_str);
+        let blobs = self.blobs(&oids.filter(|oid| oid.contains(|c| c != '0')).collect::<Vec<_>>())?;
+        Ok(blobs
+            .iter()
+            .any(|blob| memchr::memmem::find(&blob.to_ascii_lowercase(), needle.as_bytes()).is_some()))
+    }
+
+    /// The commits that the one being made will have as parents.
+    pub fn next_parents(&self) -> Result<Vec<String>> {
+        let merged = std::fs::read_to_string(self.git_dir.join("MERGE_HEAD")).unwrap_or_default();
+        Ok(self.head()?.into_iter().chain(merged.lines().map(str::to_owned)).collect())
+    }
+
+    /// Where two commits part. `None` if they share no history, as in a shallow clone.
+    pub fn fork_point(&self, a: &str, b: &str) -> Result<Option<String>> {
+        self.git(&["merge-base", a, b]).answer()
+    }
+
+    /// The workspace's files below `dir` that are not as HEAD has them, untracked ones too. Sorted.
+    pub fn uncommitted_in(&self, dir: &str) -> Result<Vec<String>> {
+        let git = self.git(&[
+            "--literal-pathspecs",
+            "--no-optional-locks",
+            "status",
+            "--porcelain",
+            "-z",
+            "--no-renames",
+            "-uall",
+            "--",
+        ]);
+        let lines = git.args([self.full(dir)]).fields()?;
+        let mut paths: Vec<_> = lines
+            .iter()
+            .filter_map(|line| line.get(3..)?.strip_prefix(&self.prefix))
+            .map(str::to_owned)
+            .collect();
+        paths.sort_unstable();
+        paths.dedup();
+        Ok(paths)
+    }
+}
