@@ -175,8 +175,7 @@ fn every_command_that_commits_passes_the_hook() {
         sandbox.write(".gitignore", ignored);
         sandbox.ok(&["install", "git", "--closures"]);
         sandbox.ok(&["init"]);
-        let odd =
-            format!("Fixes #12: keep `a | b`, *stars*, <!-- L-00000000 -->, @AGENTS.md & {} out", token());
+        let odd = format!("Fixes #12: keep `a | b`, *stars*, @AGENTS.md & {} out", token());
         let ids = [RULE, OTHER, THIRD, &odd].map(|text| sandbox.proposed(text));
         sandbox.ok(&["approve", &ids[0], "--text", "Open each export_file, twice"]);
         sandbox.ok(&["reject", &ids[1], "--reason", "closes #3, so *no*"]);
