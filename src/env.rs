@@ -1,4 +1,5 @@
 //! The one place that reads the environment and the clock.
+#![expect(clippy::disallowed_methods, reason = "this is that place")]
 
 use std::ffi::OsString;
 

@@ -9,6 +9,8 @@ mod decision;
 mod env;
 mod error;
 mod findings;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod git;
 mod ledger;
 mod lesson;

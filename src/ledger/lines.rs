@@ -64,3 +64,44 @@ pub fn parse<T: DeserializeOwned>(path: &str, bytes: &[u8]) -> (Vec<Event<T>>, O
     });
     (events, warning)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::lesson::{Id, Verdict};
+
+    fn event() -> impl Strategy<Value = Event<Verdict>> {
+        let text = || prop::option::of("(?s).{0,12}|\"format\": ?2");
+        (0..4_000_000_000i64, 0..1_000_000_000, any::<u64>(), text(), text(), any::<bool>()).prop_map(
+            |(second, nanosecond, seq, run, by, same)| Event {
+                id: format!("{seq:x}"),
+                at: jiff::Timestamp::new(second, nanosecond).unwrap(),
+                seq,
+                run,
+                what: Verdict { a: Id::of("a"), b: Id::of("b"), same, by },
+            },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn events_read_back_and_a_cut_costs_only_the_last(
+            events in prop::collection::vec(event(), 1..6),
+            line_end in prop::sample::select(&["\n", "\r\n", "\n\n"]),
+            cut in 1..40usize,
+        ) {
+            let lines: Vec<_> = events.iter().map(|event| serde_json::to_string(event).unwrap()).collect();
+            let file = lines.join(line_end).into_bytes();
+            prop_assert_eq!(parse("file", &file), (events.clone(), None));
+
+            let (read, warning) = parse::<Verdict>("file", &file[..file.len() - cut]);
+            prop_assert_eq!(&read[..], &events[..events.len() - 1]);
+            prop_assert!(warning.is_some());
+        }
+    }
+}

@@ -37,7 +37,7 @@ impl NoteFile {
     }
 
     pub fn text(&self) -> String {
-        super::notes::decode(&self.bytes).into_owned()
+        crate::views::decode(&self.bytes).into_owned()
     }
 
     /// Adds `text` in the note's own encoding, unless that would make it too large to be read.

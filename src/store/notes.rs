@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use crate::lesson::{Day, Sighting, Warning};
 use crate::notes::{self, PassedOver, Place, Reading, Settings};
+use crate::views::decode;
 
 /// All that a workspace's notes hold, in order of path and line.
 #[derive(Debug, Default, PartialEq)]
@@ -68,11 +69,6 @@ fn search(root: &Path, settings: &Settings, own: &dyn Fn(&str) -> bool) -> (Vec<
     }
     search.files.sort_unstable();
     (search.files, search.notes)
-}
-
-/// A note's bytes as text.
-pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
 }
 
 fn read(path: &str, file: &Path, settings: &Settings) -> Reading {

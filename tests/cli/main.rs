@@ -1,4 +1,5 @@
 //! Tests that drive the real binary and real Git, in a sealed environment. One module a subject.
+#![expect(clippy::disallowed_methods, reason = "the ban is for the product")]
 
 mod sandbox;
 
