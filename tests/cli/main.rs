@@ -9,4 +9,5 @@ mod faults;
 mod guard;
 mod note;
 mod reading;
+mod kills;
 mod rule_files;
