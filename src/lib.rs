@@ -11,6 +11,7 @@ mod error;
 mod findings;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+mod forge;
 mod git;
 mod ledger;
 mod lesson;

@@ -44,6 +44,7 @@ commands! {
     Retire => retire,
     Edit => edit,
     Sync => sync,
+    Pr => pr,
 
     // Seeing.
     List => list,

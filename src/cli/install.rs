@@ -37,6 +37,8 @@ enum Target {
     Openclaw,
     /// Git: a pre-commit hook that runs `lessons check --staged`
     Git,
+    /// GitHub: review as pull requests, and a workflow that runs `check` and `pr`
+    Github,
 }
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
@@ -52,6 +54,7 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
         Target::Cursor => agent(Agent::Cursor),
         Target::Openclaw => agent(Agent::OpenClaw),
         Target::Git => return git(&install::git::run(&workspace, args.closures, remove)?, remove, context),
+        Target::Github => ("GitHub", install::github::run(&workspace, remove)),
     };
     context.emit(&installed?, |console, installed| {
         let applied = &installed.applied;

@@ -21,6 +21,7 @@ mod maintain;
 mod note;
 mod outcome;
 mod phrases;
+mod pr;
 mod propose;
 mod reject;
 mod retire;

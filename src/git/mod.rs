@@ -1,5 +1,6 @@
 //! The one door to Git. Only this module starts `git` or imports git2.
 
+pub mod branch;
 mod changes;
 mod commit;
 mod dates;
@@ -7,6 +8,7 @@ pub mod history;
 mod hooks;
 mod journal;
 mod lock;
+pub mod remote;
 mod repo;
 mod run;
 mod tree;

@@ -23,6 +23,7 @@ pub mod merge;
 pub mod naming;
 pub mod note;
 pub mod outcome;
+pub mod pr;
 pub mod propose;
 pub mod scan;
 pub mod show;

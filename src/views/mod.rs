@@ -16,7 +16,7 @@ pub mod size;
 pub mod teach;
 pub mod templates;
 
-pub use document::{Document, decode};
+pub use document::{Document, decode, lines_at};
 
 use crate::error::Error;
 

@@ -8,6 +8,8 @@ mod core_loop;
 mod faults;
 mod guard;
 mod note;
+#[cfg(unix)]
+mod pr;
 mod reading;
 mod kills;
 mod rule_files;

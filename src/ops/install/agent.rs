@@ -144,10 +144,7 @@ pub fn run(workspace: &Workspace, agent: Agent, remove: bool) -> Result<Installe
     }
     for (path, template) in agent.own_files() {
         match disk.read(path)? {
-            Some(file) if !is_as_shipped(&file, template) => warnings.push(format!(
-                "{path} is not as this version writes it, and was left alone; delete it {}",
-                if remove { "if nothing in it is yours" } else { "and run this again to renew it" }
-            )),
+            Some(file) if !is_as_shipped(&file, template) => warnings.push(super::left_alone(path, remove)),
             Some(_) if !remove => {}
             _ => plan.write(path, Role::Setup, (!remove).then(|| template.as_bytes().to_vec())),
         }

@@ -2,9 +2,11 @@
 
 pub mod agent;
 pub mod git;
+pub mod github;
 mod hook_script;
 pub mod imports;
 pub mod settings;
+mod team_mode;
 
 use serde::Serialize;
 
@@ -22,6 +24,12 @@ pub struct Installed {
     pub applied: Applied,
     /// What is left for the user to do.
     pub next: Vec<String>,
+}
+
+/// The warning about a file that is wholly ours, but that someone or another version has changed.
+fn left_alone(path: &str, remove: bool) -> String {
+    let then = if remove { "if nothing in it is yours" } else { "and run this again to renew it" };
+    format!("{path} is not as this version writes it, and was left alone; delete it {then}")
 }
 
 /// Carries out `plan` in the workspace, unless this is a dry run. An edit that is refused stops
