@@ -3,8 +3,10 @@
 
 mod sandbox;
 
+mod close;
 mod commits;
 mod core_loop;
+mod enforce;
 mod faults;
 mod guard;
 mod note;
@@ -12,4 +14,7 @@ mod note;
 mod pr;
 mod reading;
 mod kills;
+mod lifecycle;
+mod maintain;
 mod rule_files;
+mod timeline;
