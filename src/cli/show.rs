@@ -1,12 +1,18 @@
 //! `lessons show`
 
-use super::{Console, Context, Exit, Style, phrases};
+use super::phrases::{self, count};
+use super::{Console, Context, Exit, Style};
 use crate::decision;
 use crate::error::Result;
-use crate::lesson::Record;
-use crate::ops::show::{self, Shown};
+use crate::lesson::{Action, Day, Id, Link, Record, Review, State};
+use crate::lifecycle::{Assessment, Lapse};
+use crate::ops::show::{self, Owed, Shown};
+use crate::promotion::{Seen, Status};
 
-/// Explain one lesson: its evidence, its history, and what it needs next
+/// How many of the latest sightings of a wording, or occurrences, are listed. `--json` has them all.
+const LISTED: usize = 8;
+
+/// Explain one lesson: its numbers, its evidence, its history, and what it needs next
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lessons show L-4d8hx0ta")]
 pub struct Args {
@@ -14,46 +20,162 @@ pub struct Args {
     id: String,
 }
 
+type Row = Vec<String>;
+
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
-    context.emit(&show::run(&context.workspace()?, &args.id)?, text)
+    let workspace = context.workspace()?;
+    let day_of = |at| workspace.env.day_of(at);
+    context.emit(&show::run(&workspace, &args.id)?, |console, shown| Page { shown, day_of: &day_of }.print(console))
 }
 
-fn text(console: &mut Console<'_>, shown: &Shown) {
-    let lesson = &shown.candidate;
-    console.line(format!("{}  {}", Style::Id.paint(lesson.id), Style::Strong.paint(&lesson.text)));
-    field(console, "Status", &format!("{}: {}", lesson.status, lesson.why));
-    field(console, "Tag", lesson.tag.as_str());
-    shown.record.iter().for_each(|record| fields(console, record));
-    let seen = lesson
-        .sightings
-        .iter()
-        .map(|seen| phrases::sighting(seen.day, &seen.path, seen.line, seen.link, &seen.text));
-    section(console, "Evidence", seen);
-    section(console, "Nearby", shown.nearby.iter().map(phrases::neighbour));
-    let steps = shown.record.iter().flat_map(|record| &record.history).map(|step| {
-        let by = step.by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
-        format!("{}  {:<8}  {}{by}: {}", step.at.strftime("%Y-%m-%d"), step.state, step.action, step.detail)
-    });
-    section(console, "History", steps);
-    section(
-        console,
-        "Notes in its record",
-        shown.record.iter().flat_map(|record| record.body.lines()).map(str::to_owned),
-    );
-    console.warnings(&shown.warnings);
+struct Page<'a> {
+    shown: &'a Shown,
+    day_of: &'a dyn Fn(jiff::Timestamp) -> Day,
 }
 
-fn fields(console: &mut Console<'_>, record: &Record) {
+impl Page<'_> {
+    fn print(&self, console: &mut Console<'_>) {
+        let Shown { candidate, record, nearby, occurrences, warnings, .. } = self.shown;
+        console.wrapped_table(0, [vec![Style::Id.paint(candidate.id), Style::Strong.paint(&candidate.text)]]);
+        console.line("");
+        let facts = self.facts().into_iter().filter(|(_, value)| !value.is_empty());
+        console.wrapped_table(2, facts.map(|(name, value)| vec![Style::Faint.paint(name), value]));
+
+        self.evidence(console);
+        section(console, "Occurrences since it came into force", latest(occurrences.iter().map(lapse).collect()));
+        section(console, "Nearby", nearby.iter().map(|near| vec![phrases::neighbour(near)]).collect());
+        if let Some(record) = record {
+            section(console, "History", self.history(record));
+            if !record.body.trim().is_empty() {
+                heading(console, "Remarks in its record");
+                record.body.trim().lines().for_each(|line| console.line(format!("  {line}").trim_end()));
+            }
+        }
+        console.warnings(warnings);
+    }
+
+    /// Each gate in the order that a lesson meets them. A fact that does not apply is empty.
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        let Shown { candidate, record, assessment, debt, next, .. } = self.shown;
+        let severity = candidate.severity.map(|it| format!(", {it} severity")).unwrap_or_default();
+        let mut facts = vec![("Status", self.status()), ("Tag", format!("{}{severity}", candidate.tag))];
+        // A guardrail's lesson never had to recur in notes.
+        if record.is_none() || !candidate.sightings.is_empty() {
+            facts.push(("Recurrence", candidate.why.clone()));
+        }
+        if let Some((record, assessment)) = record.as_ref().zip(assessment.as_ref()) {
+            facts.extend(settings(record));
+            facts.extend([
+                ("State", self.state(record, assessment)),
+                ("Recent", recent(assessment)),
+                ("Threshold", threshold(record, assessment)),
+                ("Packets", self.packets(record)),
+                ("Debt", debt.as_ref().map(|owed| self.debt(owed)).unwrap_or_default()),
+            ]);
+        }
+        facts.push(("Next", next.clone()));
+        facts
+    }
+
+    fn status(&self) -> String {
+        let Shown { candidate, record, target, .. } = self.shown;
+        let style = match candidate.status {
+            Status::Approved | Status::Ready => Style::Good,
+            Status::Rejected => Style::Bad,
+            Status::Pending | Status::Held => Style::Caution,
+            Status::Waiting | Status::Covered => Style::Strong,
+        };
+        let status = style.paint(candidate.status);
+        let Some(record) = record else {
+            return status + &target.as_ref().map(|file| format!(", for {file}")).unwrap_or_default();
+        };
+        let is_review = |action| match record.review {
+            Review::Approved => matches!(action, Action::Approved | Action::Declared),
+            Review::Rejected => action == Action::Rejected,
+            Review::Pending => matches!(action, Action::Proposed | Action::Reopened),
+        };
+        let step = record.history.iter().rfind(|step| is_review(step.action));
+        let how = step.map(|step| match (&step.by, (self.day_of)(step.at)) {
+            (_, day) if record.review == Review::Pending => format!(" since {day}"),
+            (Some(name), day) => format!(" by {name} on {day}"),
+            (None, _) if step.action == Action::Declared => " as a declared guardrail".to_owned(),
+            (None, day) => format!(" on {day}"),
+        });
+        format!("{status}{}, for {}", how.unwrap_or_default(), decision::place(record))
+    }
+
+    fn state(&self, record: &Record, assessment: &Assessment) -> String {
+        let since = assessment.state_since.map(|at| format!(" since {}", (self.day_of)(at)));
+        let pinned = if record.pinned { ", pinned" } else { "" };
+        format!("{}{}{pinned}", Style::of(record.state).paint(record.state), since.unwrap_or_default())
+    }
+
+    fn packets(&self, record: &Record) -> String {
+        let totals = &self.shown.packets;
+        let emitted = match totals.last_delivery.map(self.day_of) {
+            None if record.review != Review::Approved => return String::new(),
+            None => "never emitted".to_owned(),
+            Some(day) if totals.runs == 0 => format!("emitted {}, last on {day}", count(totals.deliveries, "time")),
+            Some(day) => {
+                format!("emitted {} in {}, last on {day}", count(totals.deliveries, "time"), count(totals.runs, "run"))
+            }
+        };
+        match (totals.votes.up, totals.votes.down) {
+            (0, 0) => format!("{emitted}; no votes"),
+            (up, down) => format!("{emitted}; voted {up} up, {down} down"),
+        }
+    }
+
+    fn debt(&self, &Owed { runs, days, limit }: &Owed) -> String {
+        let (id, occurrences) = (self.shown.candidate.id, &self.shown.occurrences);
+        let spread = if runs > days { format!("in {}", count(runs, "run")) } else { format!("on {}", count(days, "day")) };
+        let remedy = match occurrences.iter().filter(|lapse| lapse.delivered).count() {
+            0 if self.shown.target.is_none() => "no packet had held it, so look at its routing".to_owned(),
+            _ => format!("`lessons edit {id} --check HOOK` makes it a check"),
+        };
+        format!("{}: it recurred {spread}, and {limit} make debt; {remedy}", Style::Bad.paint("words are not working"))
+    }
+
+    /// Each wording once, with the places where it was written.
+    fn evidence(&self, console: &mut Console<'_>) {
+        let lesson = &self.shown.candidate;
+        let mut wordings: Vec<Vec<&Seen>> = Vec::new();
+        for seen in &lesson.sightings {
+            let key = |seen: &Seen| (seen.id, seen.link.is_certain());
+            match wordings.iter_mut().find(|known| key(known[0]) == key(seen)) {
+                Some(known) => known.push(seen),
+                None => wordings.push(vec![seen]),
+            }
+        }
+        if !wordings.is_empty() {
+            heading(console, "Evidence");
+        }
+        for sightings in wordings {
+            console.paragraph(2, format!("\"{}\"", sightings[0].text));
+            let row = |it: &&Seen| vec![phrases::day(it.day), Style::Faint.paint(phrases::place(&it.path, it.line))];
+            console.table(4, latest(sightings.iter().map(row).collect()));
+            grounds(sightings[0], lesson.id).into_iter().for_each(|line| console.paragraph(4, line));
+        }
+    }
+
+    fn history(&self, record: &Record) -> Vec<Row> {
+        let rows = record.history.iter().map(|step| {
+            let by = step.by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
+            let what = match (step.action, step.detail.as_str()) {
+                (action, "") => format!("{action}{by}"),
+                (Action::Moved, detail) => detail.to_owned(),
+                (action, detail) => format!("{action}{by}: {detail}"),
+            };
+            vec![(self.day_of)(step.at).to_string(), Style::of(step.state).paint(step.state), what]
+        });
+        rows.collect()
+    }
+}
+
+/// What people have set in the record.
+fn settings(record: &Record) -> [(&'static str, String); 9] {
     let text = |value: &Option<String>| value.clone().unwrap_or_default();
-    let rows = [
-        ("Severity", record.severity.map(|severity| severity.to_string()).unwrap_or_default()),
-        ("State", format!("{}{}", record.state, if record.pinned { ", pinned" } else { "" })),
-        (
-            "Request",
-            record.request.map(|request| format!("{request}, waiting for a person")).unwrap_or_default(),
-        ),
-        ("For", decision::place(record).to_owned()),
-        ("Decided by", text(&record.decided_by)),
+    [
         ("Reason", text(&record.reason)),
         ("First words", text(&record.original)),
         ("Check", text(&record.check_hook)),
@@ -63,21 +185,68 @@ fn fields(console: &mut Console<'_>, record: &Record) {
         ("Scope", record.scope.join(", ")),
         ("Paths", record.paths.join(", ")),
         ("Topics", record.topics.join(", ")),
-    ];
-    rows.iter().for_each(|(name, value)| field(console, name, value));
+    ]
 }
 
-fn field(console: &mut Console<'_>, name: &str, value: &str) {
-    if !value.is_empty() {
-        console.line(format!("  {} {value}", Style::Faint.paint(format!("{name:<12}"))));
+/// The window drawn oldest first, with an `x` for each failure, and then in words.
+fn recent(assessment: &Assessment) -> String {
+    let mark = |failed| if failed { Style::Bad.paint('x') } else { Style::Faint.paint('.') };
+    let strip: String = assessment.window().iter().map(|it| mark(it.failed)).collect();
+    format!("{strip}  {}", assessment.counts()).trim_start().to_owned()
+}
+
+fn threshold(record: &Record, assessment: &Assessment) -> String {
+    let (limit, Assessment { decaying_at, inactive_below, .. }) = (assessment.limit(), assessment);
+    match record.state {
+        _ if record.review == Review::Rejected => String::new(),
+        State::Active | State::Decaying => {
+            format!("{limit}; decaying at {decaying_at} or less, inactive below {inactive_below}")
+        }
+        State::New | State::Inactive => limit,
     }
 }
 
-fn section(console: &mut Console<'_>, heading: &str, lines: impl Iterator<Item = String>) {
-    for (index, line) in lines.enumerate() {
-        if index == 0 {
-            console.line(format!("\n{}", Style::Strong.paint(heading)));
+/// Why another wording counts for the lesson, and for one in doubt, the way to settle it.
+fn grounds(seen: &Seen, lesson: Id) -> Vec<String> {
+    let id = seen.id;
+    match (seen.link, &seen.comparison) {
+        (Link::Likely, comparison) => {
+            let score = comparison.as_ref().map(|it| format!(": score {:.2}, sharing {}", it.score, it.shared.join(", ")));
+            vec![
+                Style::Caution.paint("unconfirmed") + &score.unwrap_or_default(),
+                format!("`lessons link {id} {lesson}` confirms it; add `--different` to deny it"),
+            ]
         }
-        console.line(format!("  {line}"));
+        (Link::Cited, _) => vec![Style::Faint.paint("the note cites the lesson's id")],
+        (Link::Confirmed, _) => vec![Style::Faint.paint("confirmed as the same lesson")],
+        (Link::First | Link::Exact, _) => Vec::new(),
+    }
+}
+
+fn lapse(Lapse { occurrence, delivered }: &Lapse) -> Row {
+    let run = occurrence.run.as_ref().map(|run| format!(", run {run}")).unwrap_or_default();
+    let packet = if *delivered { "a packet had held it" } else { "no packet had held it" };
+    vec![occurrence.day.to_string(), Style::Faint.paint(format!("{}{run}", occurrence.source)), packet.to_owned()]
+}
+
+/// The last of `rows`, below one that counts the others.
+fn latest(mut rows: Vec<Row>) -> Vec<Row> {
+    if rows.len() > LISTED + 1 {
+        let earlier = rows.len() - LISTED;
+        let mut first = vec![String::new(); rows[0].len()];
+        first[0] = Style::Faint.paint(format!("{earlier} earlier"));
+        rows.splice(..earlier, [first]);
+    }
+    rows
+}
+
+fn heading(console: &mut Console<'_>, text: &str) {
+    console.line(format!("\n{}", Style::Strong.paint(text)));
+}
+
+fn section(console: &mut Console<'_>, title: &str, rows: Vec<Row>) {
+    if !rows.is_empty() {
+        heading(console, title);
+        console.wrapped_table(2, rows);
     }
 }

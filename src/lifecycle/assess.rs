@@ -22,6 +22,8 @@ pub struct Assessment {
     pub decaying_at: Rate,
     /// A decaying lesson becomes inactive below this rate.
     pub inactive_below: Rate,
+    /// When it came to its present state.
+    pub state_since: Option<jiff::Timestamp>,
     /// How many observations were made since the last transition.
     pub since_transition: usize,
     /// When it last came into force.
@@ -41,8 +43,13 @@ pub struct Assessment {
 impl Assessment {
     /// The counts, the rate and the threshold, in a sentence.
     pub fn numbers(&self) -> String {
-        let (Rate { failures, of }, recent, threshold) = (self.recent, self.recent, self.threshold);
-        let counts = match self.observed {
+        format!("{}; threshold {}", self.counts(), self.limit())
+    }
+
+    /// The recent rate, with the counts that give it.
+    pub fn counts(&self) -> String {
+        let recent @ Rate { failures, of } = self.recent;
+        match self.observed {
             Observed::Outcomes if of == 0 => "no outcome yet".to_owned(),
             Observed::Days if of == 0 => "no day with a note yet".to_owned(),
             Observed::Outcomes => format!("{failures} of the last {of} outcomes failed ({recent})"),
@@ -51,13 +58,21 @@ impl Assessment {
                 format!("no repeat recorded, 0 of the last {of} days with a note ({recent})")
             }
             Observed::Days => format!("seen on {failures} of the last {of} days with a note ({recent})"),
-        };
-        match self.observed {
-            Observed::Outcomes => format!("{counts}; threshold {threshold}"),
-            Observed::Days => {
-                format!("{counts}; threshold {threshold} ({} of {})", threshold.failures, threshold.of)
-            }
         }
+    }
+
+    /// The threshold, with its counts if it comes from the lesson's own past.
+    pub fn limit(&self) -> String {
+        let threshold @ Rate { failures, of } = self.threshold;
+        match self.observed {
+            Observed::Outcomes => threshold.to_string(),
+            Observed::Days => format!("{threshold} ({failures} of {of})"),
+        }
+    }
+
+    /// The observations that make the recent rate.
+    pub fn window(&self) -> &[Observation] {
+        &self.observations[self.observations.len() - self.recent.of..]
     }
 }
 
@@ -113,6 +128,7 @@ impl Observer<'_> {
             threshold,
             decaying_at: threshold.share(settings.decaying_at),
             inactive_below: threshold.share(settings.inactive_below),
+            state_since: transition.map(|step| step.at),
             since_transition: position.since,
             activated,
             occurrences: in_force.map(|since| self.occurrences(record, since)).unwrap_or_default(),

@@ -3,22 +3,12 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::observe::{Observer, Occurrence};
 use super::{Assessment, Settings};
-use crate::lesson::{Event, Id, Kind, Level, Record, State};
-
-/// A delivery, without its text.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Emitted {
-    #[serde(default)]
-    pub rows: Vec<Id>,
-}
-
-impl Kind for Emitted {
-    const NAME: &'static str = "deliveries";
-}
+use crate::lesson::{Event, Id, Level, Record, State};
+use crate::packet::Emitted;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Debt {
@@ -41,6 +31,13 @@ pub struct Lapse {
     pub delivered: bool,
 }
 
+impl Lapse {
+    /// A lesson's occurrences, with nothing yet marked as delivered.
+    pub fn all(assessment: &Assessment) -> Vec<Self> {
+        assessment.occurrences.iter().map(|it| Self { occurrence: it.clone(), delivered: false }).collect()
+    }
+}
+
 impl Debt {
     /// The lesson's debt, if it has any, with nothing yet marked as delivered.
     pub fn of(record: &Record, assessment: &Assessment, settings: &Settings) -> Option<Self> {
@@ -54,7 +51,7 @@ impl Debt {
             runs,
             days,
             target: record.target.clone(),
-            occurrences: all.iter().map(|it| Lapse { occurrence: it.clone(), delivered: false }).collect(),
+            occurrences: Lapse::all(assessment),
         })
     }
 
@@ -66,9 +63,14 @@ impl Debt {
 
 impl Observer<'_> {
     /// Marks the occurrences that a packet had come before. `deliveries` are in the order of replay.
-    pub fn mark_delivered(&self, debts: &mut [Debt], records: &[Record], deliveries: &[Event<Emitted>]) {
-        let indebted: BTreeSet<Id> = debts.iter().map(|debt| debt.id).collect();
-        let records = records.iter().filter(|record| indebted.contains(&record.id));
+    pub fn mark_delivered<'a>(
+        &self,
+        lapses: impl IntoIterator<Item = (Id, &'a mut Vec<Lapse>)>,
+        records: &[Record],
+        deliveries: &[Event<Emitted>],
+    ) {
+        let lapses: FxHashMap<_, _> = lapses.into_iter().collect();
+        let records = records.iter().filter(|record| lapses.contains_key(&record.id));
         let owner: FxHashMap<Id, Id> = records.flat_map(|it| it.ids().map(|id| (id, it.id))).collect();
         let (mut in_run, mut on_day) = (FxHashMap::default(), FxHashMap::default());
         for event in deliveries {
@@ -80,11 +82,11 @@ impl Observer<'_> {
                 }
             }
         }
-        for debt in debts {
-            for Lapse { occurrence, delivered } in &mut debt.occurrences {
+        for (id, lapses) in lapses {
+            for Lapse { occurrence, delivered } in lapses {
                 let first = match &occurrence.run {
-                    Some(run) => in_run.get(&(debt.id, run.clone())),
-                    None => on_day.get(&(debt.id, occurrence.day)),
+                    Some(run) => in_run.get(&(id, run.clone())),
+                    None => on_day.get(&(id, occurrence.day)),
                 };
                 *delivered = first
                     .is_some_and(|(at, day)| occurrence.at.map_or(*day <= occurrence.day, |own| *at <= own));

@@ -16,7 +16,7 @@ mod steps;
 mod tests;
 
 pub use assess::{Assessment, is_retired};
-pub use debt::{Debt, Emitted};
+pub use debt::{Debt, Lapse};
 pub use events::{Closure, Outcome, Prevention, Trial, first_closures};
 pub use observe::{Facts, Observed, Observer};
 pub use settings::{Guardrails, Settings, guardrail_name};

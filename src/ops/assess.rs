@@ -7,7 +7,8 @@ use super::{Knowledge, Workspace};
 use crate::error::Result;
 use crate::ledger;
 use crate::lesson::{Event, Record, Warning};
-use crate::lifecycle::{Assessment, Closure, Debt, Emitted, Facts, Observer, Outcome};
+use crate::lifecycle::{Assessment, Closure, Debt, Facts, Observer, Outcome};
+use crate::packet::Emitted;
 use crate::promotion::Survey;
 use crate::store::Source;
 
@@ -36,7 +37,8 @@ pub fn run(
         // Deliveries are most of a ledger, and only debt asks about them.
         if !debt.is_empty() {
             let deliveries = workspace.events::<Emitted>()?;
-            observer.mark_delivered(&mut debt, records, &deliveries.events);
+            let lapses = debt.iter_mut().map(|debt| (debt.id, &mut debt.occurrences));
+            observer.mark_delivered(lapses, records, &deliveries.events);
             warnings.extend(deliveries.warnings);
         }
         Ok(Assessed { lessons, debt, warnings })
