@@ -39,6 +39,7 @@ commands! {
     Propose => propose,
 
     // Operators.
+    Review => review,
     Approve => approve,
     Reject => reject,
     Retire => retire,
@@ -55,6 +56,7 @@ commands! {
     // Set-up.
     Init => init,
     Install => install,
+    Completions => completions,
 
     // Machines.
     Check => check,

@@ -8,8 +8,11 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
 use serde::Serialize;
 
+use super::progress::Progress;
+use super::table::{self, Overflow};
+use crate::env;
 use crate::error::Error;
-use crate::lesson::wording;
+use crate::lesson::{State, wording};
 use crate::views::diff::Diff;
 
 /// Styles travel inside strings as noncharacters, which `wording::clean` removes from users' text.
@@ -25,9 +28,11 @@ pub enum Style {
     Caution,
     Bad,
     Command,
+    /// Words that another wording lacks.
+    Differing,
 }
 
-const COLOURS: [anstyle::Style; 8] = [
+const COLOURS: [anstyle::Style; 9] = [
     anstyle::Style::new(),
     anstyle::Style::new().bold(),
     anstyle::Style::new().dimmed(),
@@ -36,9 +41,20 @@ const COLOURS: [anstyle::Style; 8] = [
     AnsiColor::Yellow.on_default(),
     AnsiColor::Red.on_default(),
     AnsiColor::Cyan.on_default(),
+    AnsiColor::Yellow.on_default().underline(),
 ];
 
 impl Style {
+    /// The style that a state has everywhere.
+    pub fn of(state: State) -> Self {
+        match state {
+            State::New => Self::Command,
+            State::Active => Self::Caution,
+            State::Decaying => Self::Good,
+            State::Inactive => Self::Faint,
+        }
+    }
+
     /// `text` marked to be shown in this style by `Console::line`. Styles do not nest.
     pub fn paint(self, text: impl Display) -> String {
         let mark = |style: Self| char::from_u32(FIRST_MARK + style as u32).unwrap_or(' ');
@@ -54,13 +70,20 @@ pub struct Console<'a> {
     colour_err: bool,
     /// The first failure to write a result.
     failure: Option<io::Error>,
+    progress: Option<Progress>,
 }
 
 impl<'a> Console<'a> {
     pub fn new(out: &'a mut dyn Write, err: &'a mut dyn Write) -> Self {
         let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         let colour_err = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
-        Self { out: BufWriter::new(out), err, colour, colour_err, failure: None }
+        Self { out: BufWriter::new(out), err, colour, colour_err, failure: None, progress: None }
+    }
+
+    /// Shows that `command` is at work, if a second passes before anything else is written.
+    pub fn working(&mut self, command: &str) {
+        self.flush();
+        self.progress = Progress::start(command);
     }
 
     /// One line of the result.
@@ -68,8 +91,39 @@ impl<'a> Console<'a> {
         self.raw((render(text.as_ref(), self.colour) + "\n").as_bytes());
     }
 
+    /// Rows in columns, of which the last is cut to the terminal's width.
+    pub fn table(&mut self, indent: usize, rows: impl IntoIterator<Item = Vec<String>>) {
+        self.fit(indent, rows, Overflow::Cut);
+    }
+
+    /// The same, for when every word matters: the last column goes on in further lines.
+    pub fn wrapped_table(&mut self, indent: usize, rows: impl IntoIterator<Item = Vec<String>>) {
+        self.fit(indent, rows, Overflow::Wrap);
+    }
+
+    /// Text that is broken between words at the terminal's width.
+    pub fn paragraph(&mut self, indent: usize, text: impl AsRef<str>) {
+        let lines = table::wrap(&" ".repeat(indent), text.as_ref(), columns().unwrap_or(usize::MAX));
+        lines.into_iter().for_each(|line| self.line(line));
+    }
+
+    fn fit(&mut self, indent: usize, rows: impl IntoIterator<Item = Vec<String>>, overflow: Overflow) {
+        let rows: Vec<_> = rows.into_iter().collect();
+        let lines = table::layout(&rows, indent, columns().unwrap_or(usize::MAX), overflow);
+        lines.into_iter().for_each(|line| self.line(line));
+    }
+
+    /// A question that is answered on the same line.
+    pub fn prompt(&mut self, text: impl AsRef<str>) {
+        let lines =
+            table::wrap("", text.as_ref(), columns().map_or(usize::MAX, |room| room.saturating_sub(3)));
+        self.raw((render(&lines.join("\n"), self.colour) + " ").as_bytes());
+        self.flush();
+    }
+
     /// Bytes of the result, exactly as they are. They must already be safe to show.
     pub fn raw(&mut self, bytes: &[u8]) {
+        self.progress = None;
         if self.failure.is_none() {
             self.failure = self.out.write_all(bytes).err();
         }
@@ -136,6 +190,7 @@ impl<'a> Console<'a> {
 
     /// Sends what is waiting, and tells whether all of the result so far has been written.
     pub fn flush(&mut self) -> bool {
+        self.progress = None;
         if self.failure.is_none() {
             self.failure = self.out.flush().err();
         }
@@ -153,6 +208,13 @@ impl<'a> Console<'a> {
             None => ExitCode::from(code),
         }
     }
+}
+
+/// The width to fit results to. A pipe has none, so that `grep` sees whole lines.
+pub fn columns() -> Option<usize> {
+    let asked =
+        env::var("COLUMNS").and_then(|columns| columns.trim().parse().ok()).filter(|columns| *columns > 0);
+    asked.or_else(|| console::Term::stdout().size_checked().map(|(_, columns)| columns.into()))
 }
 
 /// Text with its style marks as colours or as nothing, and without control characters.

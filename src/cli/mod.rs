@@ -5,12 +5,14 @@ mod audit;
 mod check;
 mod close;
 mod commands;
+mod completions;
 mod console;
 mod context;
 mod dead_end;
 mod edit;
 mod enforce;
 mod find;
+mod help;
 mod init;
 mod inject;
 mod install;
@@ -18,16 +20,21 @@ mod link;
 mod list;
 mod log;
 mod maintain;
+mod manual;
 mod note;
 mod outcome;
 mod phrases;
 mod pr;
+mod progress;
 mod propose;
 mod reject;
 mod retire;
+mod review;
 mod scan;
 mod show;
+mod show;
 mod sync;
+mod table;
 mod vote;
 
 use std::ffi::OsString;
@@ -35,7 +42,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{FromArgMatches, Parser};
 
 use commands::Command;
 use console::{Console, Style};
@@ -45,7 +52,11 @@ use crate::error::Error;
 
 /// Turn an agent's repeated mistakes into rules that a person approved
 #[derive(Parser)]
-#[command(name = "lessons", version, max_term_width = 110, arg_required_else_help = true)]
+#[command(name = "lessons", version, arg_required_else_help = true)]
+#[command(after_help = "Examples:
+  lessons init           Begin, in a Git repository
+  lessons                See what waits for you
+  lessons help approve   Learn one command")]
 struct Cli {
     /// Run as if started in this folder
     #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
@@ -63,13 +74,21 @@ struct Cli {
 /// or when problems were found, and 2 for wrong usage.
 pub fn run(args: impl IntoIterator<Item = OsString>, out: &mut dyn Write, err: &mut dyn Write) -> ExitCode {
     let mut console = Console::new(out, err);
-    let cli = match Cli::try_parse_from(args) {
-        Ok(cli) => cli,
+    let parsed = help::command().try_get_matches_from(args).and_then(|mut matches| {
+        let name = matches.subcommand_name().unwrap_or("status").to_owned();
+        Ok((Cli::from_arg_matches_mut(&mut matches)?, name))
+    });
+    let (cli, name) = match parsed {
+        Ok(parsed) => parsed,
         Err(problem) => {
             console.clap(&problem);
             return console.finish(if problem.use_stderr() { 2 } else { 0 });
         }
     };
+    // These two wait for their input, which is no work.
+    if !matches!(name.as_str(), "hook" | "mcp") {
+        console.working(&name);
+    }
     let mut context = Context { dir: cli.dir.unwrap_or_else(|| ".".into()), json: cli.json, console };
     let code = match cli.command.run(&mut context) {
         Ok(Exit::Done) => 0,

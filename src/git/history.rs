@@ -1,6 +1,6 @@
 //! The commits that changed records, read through git2.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use git2::{DiffOptions, Repository, Sort};
@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::Repo;
 use crate::error::{Error, Result};
-use crate::lesson::{Id, wording};
+use crate::lesson::{Id, Record, Step, wording};
 use crate::views::record_file;
 
 #[derive(Clone, Debug, Serialize)]
@@ -20,13 +20,48 @@ pub struct RecordCommit {
     pub subject: String,
     /// The records whose files it changed. Trailers are not read: squash merges drop them.
     pub lessons: Vec<Id>,
+    /// The history that each of those records held after it; empty for one that it removed.
+    #[serde(skip)]
+    pub histories: Vec<Vec<Step>>,
 }
 
+#[derive(Default)]
 pub struct History {
     /// Newest first.
     pub commits: Vec<RecordCommit>,
     /// The clone is shallow, so earlier commits may be missing.
     pub is_cut: bool,
+}
+
+impl History {
+    /// The commit that brought each line of `record`'s history, as a place in `commits`. `places`
+    /// are those of the commits that changed it, newest first.
+    pub fn origins(&self, record: &Record, places: &[usize]) -> Vec<Option<usize>> {
+        let (mut origins, mut before) = (vec![None; record.history.len()], &[][..]);
+        for place in places.iter().rev() {
+            let commit = &self.commits[*place];
+            let Some(own) = commit.lessons.iter().position(|id| *id == record.id) else { continue };
+            let after = &commit.histories[own];
+            for (line, step) in record.history.iter().enumerate() {
+                if after.get(line) == Some(step) && before.get(line) != Some(step) {
+                    origins[line] = Some(*place);
+                }
+            }
+            before = after;
+        }
+        origins
+    }
+
+    /// For each lesson, the places in `commits` of those that changed it, newest first. `owner`
+    /// gives the lesson that an id names today, since records merge.
+    pub fn by_lesson(&self, owner: impl Fn(Id) -> Id) -> BTreeMap<Id, Vec<usize>> {
+        let mut places = BTreeMap::<_, Vec<_>>::new();
+        for (place, commit) in self.commits.iter().enumerate() {
+            let lessons: BTreeSet<Id> = commit.lessons.iter().map(|id| owner(*id)).collect();
+            lessons.into_iter().for_each(|id| places.entry(id).or_default().push(place));
+        }
+        places
+    }
 }
 
 impl Repo {
@@ -80,11 +115,21 @@ fn walk(repository: &Repository, dir: &Path) -> Result<Vec<RecordCommit>, git2::
                 at: Timestamp::from_second(author.when().seconds()).unwrap_or_default(),
                 author: text(author.name_bytes()),
                 subject: text(commit.message_bytes().split(|byte| *byte == b'\n').next().unwrap_or_default()),
+                histories: histories(repository, now, &lessons),
                 lessons,
             });
         }
     }
     Ok(found)
+}
+
+fn histories(repository: &Repository, records: Option<git2::Oid>, lessons: &[Id]) -> Vec<Vec<Step>> {
+    let records = records.and_then(|oid| repository.find_tree(oid).ok());
+    let history = |id: &Id| {
+        let blob = repository.find_blob(records.as_ref()?.get_name(&format!("{id}.md"))?.id()).ok()?;
+        Some(record_file::parse(blob.content()).ok()?.history)
+    };
+    lessons.iter().map(|id| history(id).unwrap_or_default()).collect()
 }
 
 fn changed_records(

@@ -25,6 +25,7 @@ pub mod note;
 pub mod outcome;
 pub mod pr;
 pub mod propose;
+pub mod review;
 pub mod scan;
 pub mod show;
 pub mod sync;

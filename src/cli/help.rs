@@ -1,0 +1,66 @@
+//! The first page of help, with the commands grouped by who runs them.
+
+use clap::builder::styling::Styles;
+use clap::{Command, CommandFactory};
+
+use super::table::{self, Overflow};
+use super::{Cli, console};
+
+const GROUPS: [(&str, &[&str]); 6] = [
+    ("For agents: write down and recall", &["note", "find", "link", "inject", "vote", "dead-end"]),
+    ("For agents: measure and propose", &["outcome", "close", "scan", "propose", "maintain"]),
+    ("For operators: decide", &["review", "approve", "reject", "retire", "edit", "pr", "sync"]),
+    ("For operators: see", &["status", "list", "show", "log", "audit", "report"]),
+    ("Set-up", &["init", "install", "doctor", "completions"]),
+    ("For machines: hooks, CI and MCP clients", &["check", "enforce", "hook", "mcp"]),
+];
+
+/// Help is no wider than this, however wide the terminal.
+const WIDEST: usize = 110;
+
+/// The command line, with its help.
+pub fn command() -> Command {
+    let root = Cli::command().max_term_width(WIDEST);
+    let styles = Styles::default();
+    let (heading, literal) = (styles.get_header(), styles.get_literal());
+    let room = console::columns().map_or(WIDEST, |columns| columns.min(WIDEST));
+    let widest = root.get_subcommands().map(|command| command.get_name().len()).max().unwrap_or(0);
+    // clap can put all commands under one heading only, so the list is laid out here.
+    let mut listing = String::new();
+    for (title, commands) in groups(&root) {
+        listing += &format!("{heading}{title}{heading:#}\n");
+        for command in commands {
+            let (name, about) = (command.get_name(), command.get_about().unwrap_or_default().to_string());
+            let lines = table::layout(&[vec![format!("{name:widest$}"), about]], 2, room, Overflow::Wrap);
+            listing += &(lines.join("\n").replacen(name, &format!("{literal}{name}{literal:#}"), 1) + "\n");
+        }
+        listing.push('\n');
+    }
+    root.help_template(format!(
+        "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{listing}{heading}Options{heading:#}\n{{options}}{{after-help}}"
+    ))
+}
+
+/// Each heading, with its commands.
+pub fn groups(root: &Command) -> impl Iterator<Item = (&'static str, Vec<&Command>)> {
+    let find =
+        |names: &[&str]| names.iter().filter_map(|name| root.find_subcommand(name)).collect::<Vec<_>>();
+    GROUPS.into_iter().map(move |(title, names)| (title, find(names))).filter(|(_, found)| !found.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_in_a_group_and_has_an_example() {
+        let root = command();
+        root.clone().debug_assert();
+        for command in root.get_subcommands().filter(|command| !command.is_hide_set()) {
+            let name = command.get_name();
+            assert!(GROUPS.iter().any(|(_, names)| names.contains(&name)), "{name} is in no group");
+            let examples = command.get_after_help().unwrap_or_default().to_string();
+            assert!(examples.contains(&format!("lessons {name}")), "{name} has no example");
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! `lessons review`
+
+mod ask;
+mod item;
+mod walk;
+
+use std::io::{self, IsTerminal};
+
+use super::{By, Console, Context, DryRun, Exit, Style};
+use crate::error::Result;
+use crate::ops::review::{Agenda, Desk};
+
+/// Without a terminal, the questions beyond these are only counted: most are long shots.
+const QUESTIONS_LISTED: usize = 10;
+
+/// Walk through the queue, and decide each item with one key
+///
+/// Shows each request with its evidence, the rules near it and its diff, and then the open
+/// same-or-different questions. Every answer is saved at once, so quitting loses nothing. Without a
+/// terminal it lists the items, each with the commands that answer it.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  lessons review\n  lessons review --dry-run")]
+pub struct Args {
+    #[command(flatten)]
+    by: By,
+    #[command(flatten)]
+    mode: DryRun,
+}
+
+pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
+    let workspace = context.workspace_for(args.mode)?;
+    if !context.json && io::stdin().is_terminal() && io::stdout().is_terminal() {
+        return walk::run(&workspace, args.by.by.as_deref(), &mut context.console);
+    }
+    let desk = Desk::load(&workspace)?;
+    let exit = context.emit(&desk.agenda(&desk.survey()), list);
+    context.console.warnings(desk.snapshot.warnings());
+    exit
+}
+
+fn list(console: &mut Console<'_>, agenda: &Agenda) {
+    if agenda.requests.is_empty() && agenda.questions.is_empty() {
+        return nothing_waits(console);
+    }
+    let commands = |console: &mut Console<'_>, commands: [String; 2]| {
+        commands.iter().for_each(|command| console.line(format!("    {}", Style::Command.paint(command))));
+        console.line("");
+    };
+    for waiting in &agenda.requests {
+        let id = waiting.id;
+        console.wrapped_table(0, [vec![Style::Id.paint(id), Style::Strong.paint(&waiting.title)]]);
+        console.paragraph(2, format!("{}? {}", item::proposal(waiting), waiting.why));
+        commands(console, [format!("lessons approve {id}"), format!("lessons reject {id} --reason \"…\"")]);
+    }
+    for question in agenda.questions.iter().take(QUESTIONS_LISTED) {
+        let (id, other) = (question.id, &question.other);
+        console.wrapped_table(
+            0,
+            [(id, &question.text), (other.id, &other.text)]
+                .map(|(id, text)| vec![Style::Id.paint(id), text.clone()]),
+        );
+        console.line("  Same or different?");
+        commands(
+            console,
+            [
+                format!("lessons link {id} {}", other.id),
+                format!("lessons link {id} {} --different", other.id),
+            ],
+        );
+    }
+    if agenda.questions.len() > QUESTIONS_LISTED {
+        console.line(format!("`lessons review --json` has all {} questions.", agenda.questions.len()));
+    }
+    console.say("Nothing was decided: the walk needs a terminal. The commands above give the same answers.");
+}
+
+fn nothing_waits(console: &mut Console<'_>) {
+    console.paragraph(0, "Nothing to review: no request is open, and no lesson is ready.");
+    console.hint("`lessons status` shows the lessons that are one day short");
+}

@@ -1,0 +1,130 @@
+//! How one item of a review looks.
+
+use std::ops::Range;
+
+use crate::cli::{Console, Style, phrases};
+use crate::lesson::{Day, Record, Request};
+use crate::matching::Matcher;
+use crate::ops::review::Waiting;
+use crate::promotion::{Neighbour, Question, Seen};
+use crate::views::diff::Diff;
+
+/// What a yes would do, such as "Add to AGENTS.md".
+pub fn proposal(waiting: &Waiting) -> String {
+    match (waiting.request, waiting.merge_into, &waiting.target) {
+        (_, Some(other), _) => format!("Merge into {other}"),
+        (Request::Promote, _, Some(file)) => format!("Add to {file}"),
+        (Request::Promote, _, None) => "Approve for packets only".to_owned(),
+        (Request::Retire, _, Some(file)) => format!("Retire from {file}"),
+        (Request::Retire, _, None) => "Retire".to_owned(),
+        (Request::Reinstate, _, Some(file)) => format!("Put back in {file}"),
+        (Request::Reinstate, _, None) => "Put back in packets".to_owned(),
+    }
+}
+
+/// `waiting` has the wording and the target as the operator has amended them.
+pub fn request(
+    console: &mut Console<'_>,
+    matcher: &Matcher,
+    waiting: &Waiting,
+    record: &Record,
+    nearby: &[Neighbour],
+) {
+    console.wrapped_table(0, [vec![Style::Id.paint(record.id), Style::Strong.paint(&waiting.title)]]);
+    console.paragraph(2, Style::Faint.paint(&waiting.why));
+    if !record.evidence.is_empty() {
+        console.line(format!("\n{}", Style::Strong.paint("Evidence")));
+    }
+    // A long run of the same words says no more than its days do.
+    for run in record.evidence.chunk_by(|a, b| a.text == b.text && a.link.is_certain() == b.link.is_certain())
+    {
+        let doubt =
+            if run[0].link.is_certain() { String::new() } else { Style::Caution.paint(" (unconfirmed)") };
+        console
+            .paragraph(2, format!("\"{}\"{doubt}", against(console, matcher, &run[0].text, &waiting.title)));
+        places(console, run.iter().map(|seen| (seen.day, seen.path.as_str(), seen.line)));
+    }
+    if !nearby.is_empty() {
+        console.line(format!("\n{}", Style::Strong.paint("Nearby")));
+    }
+    for near in nearby {
+        console.wrapped_table(
+            2,
+            [vec![Style::Id.paint(near.id), against(console, matcher, &near.text, &waiting.title)]],
+        );
+        console.paragraph(4, standing(near));
+    }
+}
+
+pub fn question(console: &mut Console<'_>, matcher: &Matcher, question: &Question, sightings: &[Seen]) {
+    let other = &question.other;
+    console.wrapped_table(
+        0,
+        [vec![Style::Id.paint(question.id), against(console, matcher, &question.text, &other.text)]],
+    );
+    places(console, sightings.iter().map(|seen| (seen.day, &*seen.path, seen.line)));
+    console.wrapped_table(
+        0,
+        [vec![Style::Id.paint(other.id), against(console, matcher, &other.text, &question.text)]],
+    );
+    console.paragraph(4, standing(other));
+}
+
+/// The hunks under each file's name. The other header lines are for `git apply`.
+pub fn diff(console: &mut Console<'_>, diff: &Diff) {
+    let text = String::from_utf8_lossy(&diff.0);
+    let (mut in_header, mut file) = (false, "");
+    for line in text.lines() {
+        if line.starts_with("diff --git ") {
+            in_header = true;
+        } else if !in_header {
+            let (sign, rest) = line.split_at_checked(1).unwrap_or((" ", ""));
+            let style = match sign {
+                "+" => Style::Good,
+                "-" => Style::Bad,
+                _ => Style::Faint,
+            };
+            let row = [vec![style.paint(sign), style.paint(rest)]];
+            if matches!(sign, "+" | "-") { console.wrapped_table(2, row) } else { console.table(2, row) }
+        } else if line.starts_with("@@") {
+            in_header = false;
+            console.line(format!("\n{} {}", Style::Strong.paint(file), Style::Faint.paint(line)));
+        } else if let Some((_, path)) = line.split_once('/').filter(|_| !line.ends_with(" /dev/null")) {
+            file = path.trim_end_matches('"');
+        }
+    }
+}
+
+fn places<'a>(console: &mut Console<'_>, seen: impl Iterator<Item = (Option<Day>, &'a str, usize)>) {
+    const SHOWN: usize = 4;
+    let row = |(day, path, line)| vec![phrases::day(day), Style::Faint.paint(phrases::place(path, line))];
+    let mut rows: Vec<_> = seen.map(row).collect();
+    if rows.len() > SHOWN {
+        let skipped = rows.len() - SHOWN + 1;
+        rows.splice(1..=skipped, [vec![Style::Faint.paint(format!("{skipped} more")), String::new()]]);
+    }
+    console.table(4, rows);
+}
+
+/// How near it is, what was decided on it, and the signs that it says something else.
+fn standing(near: &Neighbour) -> String {
+    let relation = near.comparison.relation.map_or("distant", |relation| relation.as_str());
+    let place = near.place.as_ref().map(|place| format!(", in {place}")).unwrap_or_default();
+    let mut remarks =
+        vec![Style::Faint.paint(format!("{relation} {:.2}; {}{place}", near.comparison.score, near.status))];
+    remarks.extend(near.reason.iter().map(|reason| Style::Bad.paint(format!("reason: {reason}"))));
+    remarks.extend(near.comparison.warnings.iter().map(|warning| Style::Caution.paint(warning)));
+    remarks.join("; ")
+}
+
+/// `text`, with the words that `other` lacks marked: by colour, or without it by braces.
+fn against(console: &Console<'_>, matcher: &Matcher, text: &str, other: &str) -> String {
+    let (mut marked, mut done) = (String::new(), 0);
+    for Range { start, end } in matcher.differing(text, other).0 {
+        let (Some(same), Some(words)) = (text.get(done..start), text.get(start..end)) else { continue };
+        marked += same;
+        marked += &if console.colour { Style::Differing.paint(words) } else { format!("{{{words}}}") };
+        done = end;
+    }
+    marked + &text[done..]
+}

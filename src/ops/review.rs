@@ -1,0 +1,181 @@
+//! What waits for an operator, and one item of it in full. Answers go through `decide` and `link`.
+
+use serde::Serialize;
+
+use super::decide::{self, Answer, Decided, Which};
+use super::propose::{self, Drafter};
+use super::{Knowledge, Workspace};
+use crate::decision::{self, Amendment};
+use crate::error::Result;
+use crate::lesson::{Action, Id, Record, Request, Review};
+use crate::promotion::{Neighbour, Question, Seen, Status, Survey};
+use crate::store::Snapshot;
+
+#[derive(Debug, Serialize)]
+pub struct Agenda {
+    /// The queue, oldest first, and then the candidates that are ready for it.
+    pub requests: Vec<Waiting>,
+    /// The most pressing first. Those that a request above would settle are left out.
+    pub questions: Vec<Question>,
+}
+
+/// A request that waits for a decision.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Waiting {
+    pub id: Id,
+    pub title: String,
+    pub request: Request,
+    pub target: Option<String>,
+    /// `false` for a candidate that is ready, and has no record yet.
+    pub queued: bool,
+    /// With a request to retire: the lesson that this one would join.
+    pub merge_into: Option<Id>,
+    pub why: String,
+}
+
+/// One thing to decide, with what a reviewer needs to see of it.
+#[derive(Debug, PartialEq)]
+pub enum Item {
+    Request { waiting: Waiting, record: Box<Record>, nearby: Vec<Neighbour> },
+    Question { question: Box<Question>, sightings: Vec<Seen> },
+}
+
+/// Names an item for as long as a review lasts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Key {
+    Request(Id),
+    Question(Id, Id),
+}
+
+impl Item {
+    pub fn key(&self) -> Key {
+        match self {
+            Self::Request { waiting, .. } => Key::Request(waiting.id),
+            Self::Question { question, .. } => Key::Question(question.id, question.other.id),
+        }
+    }
+}
+
+/// A workspace as it was at one moment.
+pub struct Desk<'a> {
+    pub workspace: &'a Workspace,
+    pub snapshot: Snapshot,
+    pub knowledge: Knowledge,
+}
+
+impl<'a> Desk<'a> {
+    pub fn load(workspace: &'a Workspace) -> Result<Self> {
+        let snapshot = workspace.snapshot()?;
+        Ok(Self { workspace, knowledge: Knowledge::load(workspace, &workspace.disk, &snapshot)?, snapshot })
+    }
+
+    pub fn survey(&self) -> Survey<'_> {
+        self.knowledge.survey(&self.snapshot.records)
+    }
+
+    pub fn agenda(&self, survey: &Survey<'_>) -> Agenda {
+        let requests = self.requests(survey).iter().filter_map(|record| self.waiting(record)).collect();
+        Agenda { requests, questions: self.questions(survey) }
+    }
+
+    /// The first item that `wanted` accepts, and how many it accepts in all.
+    pub fn first(&self, wanted: impl Fn(Key) -> bool) -> Option<(Item, usize)> {
+        let survey = self.survey();
+        let (mut requests, mut questions) = (self.requests(&survey), self.questions(&survey));
+        requests.retain(|record| wanted(Key::Request(record.id)));
+        questions.retain(|question| wanted(Key::Question(question.id, question.other.id)));
+        let left = requests.len() + questions.len();
+        if let Some(record) = requests.into_iter().next() {
+            let nearby = propose::nearby(&survey, record.id, &record.title);
+            return Some((
+                Item::Request { waiting: self.waiting(&record)?, record: Box::new(record), nearby },
+                left,
+            ));
+        }
+        let question = questions.into_iter().next()?;
+        let home = survey.candidate(question.id);
+        let is_its = |seen: &&Seen| {
+            seen.id == question.id || home.is_some_and(|it| it.id == question.id) && seen.link.is_certain()
+        };
+        let sightings = home.into_iter().flat_map(|it| &it.sightings).filter(is_its).cloned().collect();
+        Some((Item::Question { question: Box::new(question), sightings }, left))
+    }
+
+    /// Each as the record that an answer would act on.
+    fn requests(&self, survey: &Survey<'_>) -> Vec<Record> {
+        let open = self.snapshot.records.iter().filter(|record| record.request.is_some());
+        let refreshed = |record: &Record| match survey.candidate(record.id) {
+            Some(candidate) if record.review == Review::Pending => decision::refresh(record, candidate),
+            _ => record.clone(),
+        };
+        let mut records: Vec<_> = open.map(refreshed).collect();
+        records.sort_by_key(|record| {
+            (record.created(), record.evidence.first().map(|first| (first.day, first.line)))
+        });
+        let drafter = Drafter::new(self.workspace, &self.workspace.disk, &self.knowledge);
+        let ready = survey.candidates.iter().filter(|candidate| candidate.status == Status::Ready);
+        records.extend(ready.map(|candidate| drafter.draft(candidate, None)));
+        records
+    }
+
+    fn waiting(&self, record: &Record) -> Option<Waiting> {
+        let asked = record
+            .history
+            .iter()
+            .rfind(|step| matches!(step.action, Action::Proposed | Action::Requested | Action::Reopened));
+        Some(Waiting {
+            id: record.id,
+            title: record.title.clone(),
+            request: record.request?,
+            target: record.target.clone(),
+            queued: self.snapshot.get(record.id).is_some(),
+            merge_into: record.merge_into,
+            why: asked.map(|step| step.detail.clone()).unwrap_or_default(),
+        })
+    }
+
+    fn questions(&self, survey: &Survey<'_>) -> Vec<Question> {
+        let is_settled_by_request = |question: &Question| {
+            let Some(home) = survey.candidate(question.id) else { return false };
+            let is_quoted =
+                |record: &Record| record.evidence.iter().any(|quoted| Id::of(&quoted.text) == question.id);
+            home.status == Status::Ready
+                || home.status == Status::Pending && self.snapshot.get(home.id).is_some_and(is_quoted)
+        };
+        survey.questions().into_iter().filter(|question| !is_settled_by_request(question)).collect()
+    }
+}
+
+/// Whether an answer would still mean what it meant when `item` was shown. No lock is held while a
+/// person reads, and approving a request that has been withdrawn would do something else.
+pub fn stands(workspace: &Workspace, item: &Item) -> Result<bool> {
+    Ok(match (item, Desk::load(workspace)?.first(|key| key == item.key())) {
+        (
+            Item::Request { waiting, record, .. },
+            Some((Item::Request { waiting: now, record: is, .. }, _)),
+        ) => *waiting == now && record.evidence == is.evidence,
+        (_, now) => now.is_some(),
+    })
+}
+
+/// What approving would do, by the plan that would do it.
+pub fn preview(workspace: &Workspace, id: Id, amendment: &Amendment, by: Option<&str>) -> Result<Decided> {
+    answer(&Workspace { dry_run: true, ..workspace.clone() }, id, &Answer::Approve(amendment.clone()), by)
+}
+
+/// One answer, as one commit.
+pub fn answer(workspace: &Workspace, id: Id, answer: &Answer, by: Option<&str>) -> Result<Decided> {
+    decide::run(workspace, Which::Named(&[id.to_string()]), answer, by)
+}
+
+/// An operator's word on whether two wordings are one lesson, and the commits that follow from it.
+pub fn verdict(
+    workspace: &Workspace,
+    a: Id,
+    b: Id,
+    same: bool,
+    by: Option<&str>,
+) -> Result<Vec<super::Applied>> {
+    workspace.record(None, crate::lesson::Verdict { a, b, same, by: Some(workspace.operator(by)?.name) })?;
+    Ok(Vec::new())
+}
