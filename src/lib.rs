@@ -19,6 +19,7 @@ mod lifecycle;
 mod matching;
 mod notes;
 mod ops;
+mod overview;
 mod packet;
 mod promotion;
 mod reconcile;

@@ -48,10 +48,12 @@ commands! {
     Pr => pr,
 
     // Seeing.
+    Status => status,
     List => list,
     Show => show,
     Log => log,
     Audit => audit,
+    Report => report,
 
     // Set-up.
     Init => init,

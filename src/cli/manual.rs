@@ -113,3 +113,66 @@ fn describe(page: &mut Roff, entry: &Entry) {
 fn define(page: &mut Roff, term: &str, meaning: &str) {
     page.control("TP", []).text([bold(term)]).text([roman(meaning)]);
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::env;
+
+    const REWRITE: &str = "LESSONS_REWRITE_DOCS";
+
+    fn table<'a>(heads: &str, rows: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+        let row = |(term, meaning): (&str, &str)| {
+            format!("| `{}` | {} |\n", term.replace('|', "\\|"), prose(meaning).replace('|', "\\|"))
+        };
+        format!("| {heads} |\n|---|---|\n{}\n", rows.into_iter().map(row).collect::<String>())
+    }
+
+    /// Outside code spans, Markdown would take `<ID>` for a tag.
+    fn prose(text: &str) -> String {
+        let parts = text.split('`').enumerate();
+        let parts = parts.map(|(at, part)| if at % 2 == 0 { part.replace('<', "\\<") } else { part.to_owned() });
+        parts.collect::<Vec<_>>().join("`")
+    }
+
+    fn section(entry: &Entry) -> String {
+        let mut text = format!("```\n{}\n```\n\n{}\n\n", entry.usage, prose(&entry.about.join("\n\n")));
+        if !entry.arguments.is_empty() {
+            text += &table("Argument | Meaning", entry.arguments.iter().map(|(typed, meaning)| (&**typed, &**meaning)));
+        }
+        text + &format!("```\n{}\n```\n\n", entry.examples)
+    }
+
+    fn reference() -> String {
+        let (root, groups) = entries();
+        let mut text = format!(
+            "# Commands\n\n<!-- Generated from the argument definitions: {REWRITE}=1 cargo test --lib manual -->\n\n"
+        );
+        text += &section(&root);
+        text += "| Group | Commands |\n|---|---|\n";
+        for (title, entries) in &groups {
+            let links: Vec<_> = entries.iter().map(|it| format!("[`{0}`](#lessons-{0})", it.name)).collect();
+            text += &format!("| {title} | {} |\n", links.join(", "));
+        }
+        text += "\n";
+        for (title, entries) in &groups {
+            text += &format!("## {title}\n\n");
+            text.extend(entries.iter().map(|entry| format!("### lessons {}\n\n{}", entry.name, section(entry))));
+        }
+        text += &format!("## Exit codes\n\n{}", table("Code | Meaning", EXIT_CODES));
+        text += &format!("## Environment\n\n{}", table("Variable | Meaning", VARIABLES));
+        text.trim_end().to_owned() + "\n"
+    }
+
+    #[test]
+    fn the_command_reference_is_current() {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/commands.md");
+        if env::var(REWRITE).is_some() {
+            std::fs::write(&path, reference()).unwrap();
+        }
+        let committed = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+        assert!(committed == reference(), "docs/commands.md is stale: run `{REWRITE}=1 cargo test --lib manual`");
+    }
+}

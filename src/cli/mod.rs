@@ -28,11 +28,12 @@ mod pr;
 mod progress;
 mod propose;
 mod reject;
+mod report;
 mod retire;
 mod review;
 mod scan;
 mod show;
-mod show;
+mod status;
 mod sync;
 mod table;
 mod vote;
@@ -52,7 +53,7 @@ use crate::error::Error;
 
 /// Turn an agent's repeated mistakes into rules that a person approved
 #[derive(Parser)]
-#[command(name = "lessons", version, arg_required_else_help = true)]
+#[command(name = "lessons", version)]
 #[command(after_help = "Examples:
   lessons init           Begin, in a Git repository
   lessons                See what waits for you
@@ -65,7 +66,7 @@ struct Cli {
     #[arg(long, global = true, help_heading = "Global options")]
     json: bool,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 /// Runs the `lessons` command. `args` begins with the program's name.
@@ -90,7 +91,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>, out: &mut dyn Write, err: &
         console.working(&name);
     }
     let mut context = Context { dir: cli.dir.unwrap_or_else(|| ".".into()), json: cli.json, console };
-    let code = match cli.command.run(&mut context) {
+    let command = cli.command.unwrap_or_else(|| Command::Status(Box::default()));
+    let code = match command.run(&mut context) {
         Ok(Exit::Done) => 0,
         Ok(Exit::Problems) => 1,
         Err(error) => report(&mut context, &error),

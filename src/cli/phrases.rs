@@ -1,10 +1,11 @@
 //! Wordings that several commands share.
 
 use super::{Console, Style};
-use crate::lesson::{Action, Day, Link, wording};
+use crate::lesson::{Action, Day, Link, Request, wording};
 use crate::matching::Comparison;
 use crate::ops::Applied;
 use crate::ops::decide::Decided;
+use crate::ops::review::Waiting;
 use crate::promotion::Neighbour;
 
 /// "1 note", "2 notes".
@@ -24,6 +25,19 @@ pub fn day(day: Option<Day>) -> String {
 /// A file, with its line if it has lines.
 pub fn place(path: &str, line: usize) -> String {
     if line == 0 { path.to_owned() } else { format!("{path}:{line}") }
+}
+
+/// What a yes would do, such as "Add to AGENTS.md".
+pub fn proposal(waiting: &Waiting) -> String {
+    match (waiting.request, waiting.merge_into, &waiting.target) {
+        (_, Some(other), _) => format!("Merge into {other}"),
+        (Request::Promote, _, Some(file)) => format!("Add to {file}"),
+        (Request::Promote, _, None) => "Approve for packets only".to_owned(),
+        (Request::Retire, _, Some(file)) => format!("Retire from {file}"),
+        (Request::Retire, _, None) => "Retire".to_owned(),
+        (Request::Reinstate, _, Some(file)) => format!("Put back in {file}"),
+        (Request::Reinstate, _, None) => "Put back in packets".to_owned(),
+    }
 }
 
 /// One sighting: when, where, and in what words.

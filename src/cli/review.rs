@@ -6,7 +6,7 @@ mod walk;
 
 use std::io::{self, IsTerminal};
 
-use super::{By, Console, Context, DryRun, Exit, Style};
+use super::{By, Console, Context, DryRun, Exit, Style, phrases};
 use crate::error::Result;
 use crate::ops::review::{Agenda, Desk};
 
@@ -49,7 +49,7 @@ fn list(console: &mut Console<'_>, agenda: &Agenda) {
     for waiting in &agenda.requests {
         let id = waiting.id;
         console.wrapped_table(0, [vec![Style::Id.paint(id), Style::Strong.paint(&waiting.title)]]);
-        console.paragraph(2, format!("{}? {}", item::proposal(waiting), waiting.why));
+        console.paragraph(2, format!("{}? {}", phrases::proposal(waiting), waiting.why));
         commands(console, [format!("lessons approve {id}"), format!("lessons reject {id} --reason \"…\"")]);
     }
     for question in agenda.questions.iter().take(QUESTIONS_LISTED) {

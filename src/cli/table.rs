@@ -26,7 +26,7 @@ pub fn width(text: &str) -> usize {
 /// Rows as lines of at most `room` cells. Each column but the last is as wide as its widest cell,
 /// and one that is empty throughout is left out.
 pub fn layout(rows: &[Vec<String>], indent: usize, room: usize, overflow: Overflow) -> Vec<String> {
-    let widest = |column| rows.iter().map(|row| width(&row[column])).max().unwrap_or(0);
+    let widest = |column: usize| rows.iter().map(|row| width(&row[column])).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows.first().map_or(0, |row| row.len() - 1)).map(widest).collect();
     let fit = |lead: &str, text: &str| match overflow {
         Overflow::Cut => vec![cut(&format!("{lead}{text}"), room)],

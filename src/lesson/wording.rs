@@ -73,6 +73,14 @@ pub fn plural(number: usize) -> &'static str {
     if number == 1 { "" } else { "s" }
 }
 
+/// Such as "20,000".
+pub fn thousands(number: usize) -> String {
+    match number {
+        ..1_000 => number.to_string(),
+        _ => format!("{},{:03}", thousands(number / 1_000), number % 1_000),
+    }
+}
+
 fn squeeze(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for word in text.split_whitespace() {

@@ -18,6 +18,7 @@ mod tests;
 pub use assess::{Assessment, is_retired};
 pub use debt::{Debt, Lapse};
 pub use events::{Closure, Outcome, Prevention, Trial, first_closures};
-pub use observe::{Facts, Observed, Observer};
+pub use observe::{Facts, Observation, Observed, Observer};
+pub use rate::Rate;
 pub use settings::{Guardrails, Settings, guardrail_name};
 pub use steps::{Step, proposal_from, steps};

@@ -28,21 +28,7 @@ pub fn run(
     knowledge: &Knowledge,
     survey: &Survey<'_>,
 ) -> Result<Assessed> {
-    let track = Track::load(workspace, &workspace.disk)?;
-    track.observe(workspace, knowledge, survey, |observer| {
-        let lessons: Vec<_> = records.par_iter().map(|record| observer.assess(record)).collect();
-        let owed = |(record, assessment)| Debt::of(record, assessment, &workspace.config.lifecycle);
-        let mut debt: Vec<_> = records.iter().zip(&lessons).filter_map(owed).collect();
-        let mut warnings = track.warnings.clone();
-        // Deliveries are most of a ledger, and only debt asks about them.
-        if !debt.is_empty() {
-            let deliveries = workspace.events::<Emitted>()?;
-            let lapses = debt.iter_mut().map(|debt| (debt.id, &mut debt.occurrences));
-            observer.mark_delivered(lapses, records, &deliveries.events);
-            warnings.extend(deliveries.warnings);
-        }
-        Ok(Assessed { lessons, debt, warnings })
-    })
+    Track::load(workspace, &workspace.disk)?.assess(workspace, records, knowledge, survey)
 }
 
 /// The events that move lessons.
@@ -63,6 +49,29 @@ impl Track {
             warnings.push(Warning::new(ledger::DIR, None, message));
         }
         Ok(Self { outcomes, closures: closures.events, warnings })
+    }
+
+    pub fn assess(
+        &self,
+        workspace: &Workspace,
+        records: &[Record],
+        knowledge: &Knowledge,
+        survey: &Survey<'_>,
+    ) -> Result<Assessed> {
+        self.observe(workspace, knowledge, survey, |observer| {
+            let lessons: Vec<_> = records.par_iter().map(|record| observer.assess(record)).collect();
+            let owed = |(record, assessment)| Debt::of(record, assessment, &workspace.config.lifecycle);
+            let mut debt: Vec<_> = records.iter().zip(&lessons).filter_map(owed).collect();
+            let mut warnings = self.warnings.clone();
+            // Deliveries are most of a ledger, and only debt asks about them.
+            if !debt.is_empty() {
+                let deliveries = workspace.events::<Emitted>()?;
+                let lapses = debt.iter_mut().map(|debt| (debt.id, &mut debt.occurrences));
+                observer.mark_delivered(lapses, records, &deliveries.events);
+                warnings.extend(deliveries.warnings);
+            }
+            Ok(Assessed { lessons, debt, warnings })
+        })
     }
 
     pub fn observe<T>(

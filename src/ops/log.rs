@@ -44,6 +44,13 @@ pub struct Entry {
     order: Option<(Timestamp, Reverse<Option<usize>>)>,
 }
 
+impl Entry {
+    /// Sorts entries, oldest first.
+    pub fn moment(&self) -> impl Ord + use<> {
+        (self.day, self.order)
+    }
+}
+
 #[derive(Debug, Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
 pub enum Happening {
@@ -77,7 +84,7 @@ pub fn run(workspace: &Workspace, typed: Option<&str>) -> Result<Log> {
             (None, ids.flat_map(recorded).collect::<Vec<_>>())
         }
     };
-    story.sort_by_key(|entry| (entry.day, entry.order));
+    story.sort_by_key(Entry::moment);
     let is_its = |place: &usize| {
         lesson.as_ref().is_none_or(|it| places.get(&it.id).is_some_and(|own| own.contains(place)))
     };
@@ -119,7 +126,7 @@ fn noted(workspace: &Workspace, lesson: Id, record: Option<&Record>, seen: &Seen
 }
 
 /// The steps of a lesson's record, and those of its commits, at `places`, that brought no step.
-fn recorded(
+pub fn recorded(
     workspace: &Workspace,
     history: &History,
     lesson: Id,

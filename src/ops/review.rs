@@ -74,8 +74,11 @@ impl<'a> Desk<'a> {
     }
 
     pub fn agenda(&self, survey: &Survey<'_>) -> Agenda {
-        let requests = self.requests(survey).iter().filter_map(|record| self.waiting(record)).collect();
-        Agenda { requests, questions: self.questions(survey) }
+        Agenda { requests: self.waiting_requests(survey), questions: self.questions(survey) }
+    }
+
+    pub fn waiting_requests(&self, survey: &Survey<'_>) -> Vec<Waiting> {
+        self.requests(survey).iter().filter_map(|record| self.waiting(record)).collect()
     }
 
     /// The first item that `wanted` accepts, and how many it accepts in all.

@@ -44,6 +44,11 @@ impl Gauge {
         self.used > self.cap
     }
 
+    /// The part of the cap that is used, where 1 is all of it.
+    pub fn share(&self) -> f64 {
+        self.used as f64 / self.cap as f64
+    }
+
     pub fn measures_the_same(&self, other: &Self) -> bool {
         (&self.path, self.agent) == (&other.path, other.agent)
     }
@@ -55,6 +60,19 @@ impl fmt::Display for Gauge {
         let what = self.path.as_deref().unwrap_or("the session files together");
         write!(f, "{what}: {used} of the {cap} {unit} that {agent} loads")
     }
+}
+
+/// Each file against the cap that it is nearest to, fullest first. The files together are kept only
+/// when they are fuller than any one.
+pub fn fullest(mut gauges: Vec<Gauge>) -> Vec<Gauge> {
+    gauges.sort_by(|a, b| b.share().total_cmp(&a.share()));
+    let mut kept: Vec<Gauge> = Vec::new();
+    for gauge in gauges.into_iter().filter(|gauge| gauge.used > 0) {
+        if kept.iter().all(|known| gauge.path.is_some() && known.path != gauge.path) {
+            kept.push(gauge);
+        }
+    }
+    kept
 }
 
 /// The gauges of `files`, each a path and its content.

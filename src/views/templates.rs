@@ -14,13 +14,16 @@ pub const RECORD: &str = include_str!("../../templates/record.md");
 pub const RULE_FILE: &str = include_str!("../../templates/rule-file.md");
 pub const RULE_LINE: &str = include_str!("../../templates/rule-line.md");
 
-static ENGINE: LazyLock<Environment<'static>> = LazyLock::new(|| {
+static ENGINE: LazyLock<Environment<'static>> = LazyLock::new(engine);
+
+/// An engine in which a line that holds only a tag leaves nothing behind.
+pub fn engine() -> Environment<'static> {
     let mut engine = Environment::new();
     let syntax =
         SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
     engine.set_syntax(syntax.expect("the default delimiters are valid"));
     engine
-});
+}
 
 /// Fills a template that is not HTML. Values go in as they are, so escape them first.
 pub fn render(template: &'static str, values: impl Into<Value>) -> String {

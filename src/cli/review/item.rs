@@ -3,24 +3,11 @@
 use std::ops::Range;
 
 use crate::cli::{Console, Style, phrases};
-use crate::lesson::{Day, Record, Request};
+use crate::lesson::{Day, Record};
 use crate::matching::Matcher;
 use crate::ops::review::Waiting;
 use crate::promotion::{Neighbour, Question, Seen};
 use crate::views::diff::Diff;
-
-/// What a yes would do, such as "Add to AGENTS.md".
-pub fn proposal(waiting: &Waiting) -> String {
-    match (waiting.request, waiting.merge_into, &waiting.target) {
-        (_, Some(other), _) => format!("Merge into {other}"),
-        (Request::Promote, _, Some(file)) => format!("Add to {file}"),
-        (Request::Promote, _, None) => "Approve for packets only".to_owned(),
-        (Request::Retire, _, Some(file)) => format!("Retire from {file}"),
-        (Request::Retire, _, None) => "Retire".to_owned(),
-        (Request::Reinstate, _, Some(file)) => format!("Put back in {file}"),
-        (Request::Reinstate, _, None) => "Put back in packets".to_owned(),
-    }
-}
 
 /// `waiting` has the wording and the target as the operator has amended them.
 pub fn request(

@@ -93,7 +93,7 @@ impl Walk<'_, '_> {
                     target: target.unwrap_or_else(|| waiting.target.clone()),
                     ..waiting.clone()
                 };
-                heading(self.console, &item::proposal(&waiting));
+                heading(self.console, &phrases::proposal(&waiting));
                 item::request(self.console, matcher, &waiting, record, nearby);
                 match preview {
                     Ok(preview) => {

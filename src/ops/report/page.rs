@@ -1,0 +1,189 @@
+//! Everything that the report's templates show.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::git::history::History;
+use crate::lesson::{Day, Id, Record, State};
+use crate::lifecycle::{Assessment, Debt, Observed, Rate};
+use crate::ops::list::Row;
+use crate::ops::log::{self, Entry};
+use crate::ops::review::{Desk, Waiting};
+use crate::ops::{Workspace, assess};
+use crate::overview::{self, Chart, Effect, Effects, Funnel};
+use crate::packet::{self, Emitted, Totals, Vote};
+use crate::promotion::Seen;
+use crate::views::size::{self, Gauge};
+
+/// How many of a lesson's latest sightings, and of the lines of its history, the page holds.
+const LATEST: usize = 12;
+
+#[derive(Serialize)]
+pub struct Page {
+    /// The workspace's folder, without the path to it.
+    name: String,
+    today: Day,
+    window: u16,
+    notes: usize,
+    packets: usize,
+    states: &'static [State],
+    /// By state, and then those that need a person first.
+    pub lessons: Vec<Lesson>,
+    requests: Vec<Waiting>,
+    pub funnel: Funnel,
+    effects: Effects,
+    debt: Vec<Debt>,
+    /// These three hold places in `lessons`, the most notable first.
+    compared: Vec<usize>,
+    costly: Vec<usize>,
+    undelivered: Vec<usize>,
+    sizes: Vec<Gauge>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Lesson {
+    #[serde(flatten)]
+    row: Row,
+    is_live: bool,
+    is_debt: bool,
+    pinned: bool,
+    check_hook: Option<String>,
+    reason: Option<String>,
+    observed: Observed,
+    recent: Rate,
+    numbers: String,
+    next: String,
+    chart: Option<Chart>,
+    effect: Option<Effect>,
+    totals: Totals,
+    last_delivered: Option<Day>,
+    characters: usize,
+    evidence: Latest<Seen>,
+    story: Latest<Line>,
+}
+
+/// The end of a list, and how long it is in all.
+#[derive(Serialize)]
+struct Latest<T> {
+    items: Vec<T>,
+    all: usize,
+}
+
+impl<T> Latest<T> {
+    fn of(items: impl ExactSizeIterator<Item = T>) -> Self {
+        let all = items.len();
+        Self { items: items.skip(all.saturating_sub(LATEST)).collect(), all }
+    }
+}
+
+#[derive(Serialize)]
+struct Line {
+    /// Its mark on the chart.
+    number: Option<usize>,
+    #[serde(flatten)]
+    entry: Entry,
+}
+
+impl Page {
+    pub fn load(workspace: &Workspace) -> Result<Self> {
+        let desk = Desk::load(workspace)?;
+        let (survey, records, env) = (desk.survey(), &desk.snapshot.records, &workspace.env);
+        let assessed = assess::run(workspace, records, &desk.knowledge, &survey)?;
+        let (deliveries, votes) = (workspace.events::<Emitted>()?, workspace.events::<Vote>()?);
+        let totals = packet::totals(records, &deliveries.events, &votes.events);
+        let (history, mut warnings) = log::history(workspace);
+        let places = history.by_lesson(|id| desk.snapshot.get(id).map_or(id, |record| record.id));
+        let window = workspace.config.lifecycle.window;
+
+        let lesson = |(record, assessment): (&Record, &Assessment)| {
+            let totals = totals.get(&record.id).cloned().unwrap_or_default();
+            let sightings = survey.candidate(record.id).map_or(&[][..], |it| &it.sightings);
+            let activated = assessment.activated.map(|at| (at, env.day_of(at)));
+            Lesson {
+                row: Row::of(record),
+                is_live: record.is_live(),
+                is_debt: assessed.debt.iter().any(|debt| debt.id == record.id),
+                pinned: record.pinned,
+                check_hook: record.check_hook.clone(),
+                reason: record.reason.clone(),
+                observed: assessment.observed,
+                recent: assessment.recent,
+                numbers: assessment.numbers(),
+                next: assessment.next.clone(),
+                chart: Chart::of(record, assessment, window, env.today(), |at| env.day_of(at)),
+                effect: activated
+                    .and_then(|activated| Effect::of(&assessment.observations, activated, window)),
+                last_delivered: totals.last_delivery.map(|at| env.day_of(at)),
+                totals,
+                characters: record.title.chars().count(),
+                evidence: Latest::of(sightings.iter().cloned()),
+                story: story(workspace, &history, record, places.get(&record.id).map_or(&[], |it| it)),
+            }
+        };
+        let mut lessons: Vec<_> = records.par_iter().zip(&assessed.lessons).map(lesson).collect();
+        lessons.sort_by_key(Lesson::urgency);
+
+        let unread = [&desk.knowledge.warnings, &assessed.warnings, &deliveries.warnings, &votes.warnings];
+        warnings.extend(unread.into_iter().flatten().map(ToString::to_string));
+        warnings.sort();
+        warnings.dedup();
+        Ok(Self {
+            name: workspace.disk.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            today: env.today(),
+            window,
+            notes: desk.knowledge.notes.files,
+            packets: deliveries.events.len(),
+            states: State::ALL,
+            requests: desk.waiting_requests(&survey),
+            funnel: Funnel::of(records, &survey),
+            effects: Effects::of(lessons.iter().filter_map(|lesson| lesson.effect)),
+            compared: ranked(&lessons, |it| it.effect.map(|it| (it.is_early, Reverse(per_mille(it.after))))),
+            costly: ranked(&lessons, |it| it.cost().map(Reverse)),
+            undelivered: ranked(&lessons, |it| {
+                (it.is_live && it.totals.deliveries == 0).then_some(it.row.target.is_some())
+            }),
+            sizes: size::fullest(workspace.gauges(&workspace.disk, &desk.snapshot)),
+            lessons,
+            debt: assessed.debt,
+            warnings,
+        })
+    }
+}
+
+impl Lesson {
+    fn urgency(&self) -> (State, bool, bool, Reverse<usize>, Id) {
+        let Row { id, state, request, .. } = self.row;
+        (state, request.is_none(), !self.is_debt, Reverse(per_mille(self.recent)), id)
+    }
+
+    /// The characters that it has taken in packets, and once for its rule file: how often agents load
+    /// that is not known.
+    fn cost(&self) -> Option<usize> {
+        let times = self.totals.deliveries + usize::from(self.row.target.is_some());
+        (self.is_live && times > 0).then_some(self.characters * times)
+    }
+}
+
+fn per_mille(rate: Rate) -> usize {
+    (rate.percent() * 10.0) as usize
+}
+
+/// The places of the lessons that have a `key`, in its order.
+fn ranked<K: Ord>(lessons: &[Lesson], key: impl Fn(&Lesson) -> Option<K>) -> Vec<usize> {
+    let mut keyed: Vec<_> = lessons.iter().enumerate().filter_map(|(at, it)| Some((key(it)?, at))).collect();
+    keyed.sort();
+    keyed.into_iter().map(|(_, at)| at).collect()
+}
+
+fn story(workspace: &Workspace, history: &History, record: &Record, places: &[usize]) -> Latest<Line> {
+    let marked = overview::marked_steps(record);
+    let entries = log::recorded(workspace, history, record.id, Some(record), places).into_iter().enumerate();
+    let line = |(at, entry)| Line { number: marked.binary_search(&at).ok().map(|nth| nth + 1), entry };
+    let mut lines: Vec<_> = entries.map(line).collect();
+    lines.sort_by_key(|line| line.entry.moment());
+    Latest::of(lines.into_iter())
+}

@@ -1,0 +1,136 @@
+//! How things stand, and what to do next.
+
+use serde::Serialize;
+
+use super::Workspace;
+use super::assess::Track;
+use super::review::{Agenda, Desk};
+use crate::config::ReviewMode;
+use crate::error::Result;
+use crate::lesson::{Day, Id, State, Warning};
+use crate::lifecycle::{self, Debt};
+use crate::overview::{self, Trend};
+use crate::promotion::{self, Candidate, Survey};
+use crate::views::size::Gauge;
+
+#[derive(Debug, Serialize)]
+pub struct Status {
+    pub review: ReviewMode,
+    /// Whether the workspace has `.lessons/`.
+    pub set_up: bool,
+    /// How many notes were read.
+    pub notes: usize,
+    /// How many distinct lessons they and the records hold.
+    pub noted: usize,
+    #[serde(flatten)]
+    pub agenda: Agenda,
+    pub states: Vec<Trend>,
+    /// The most often broken first.
+    pub debt: Vec<Debt>,
+    /// Those that a sighting on one more day would make ready, latest first.
+    pub one_day_short: Vec<Short>,
+    /// The subjects of the transitions that the evidence calls for.
+    pub due: Vec<String>,
+    pub sizes: Vec<Gauge>,
+    /// With `review: pull-request`, the events that only this clone has.
+    pub unsent: Option<usize>,
+    pub next: Option<Next>,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Short {
+    pub id: Id,
+    pub text: String,
+    pub last_seen: Day,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Next {
+    pub command: String,
+    pub why: &'static str,
+}
+
+pub fn run(workspace: &Workspace) -> Result<Status> {
+    let desk = Desk::load(workspace)?;
+    let (survey, records, config) = (desk.survey(), &desk.snapshot.records, &workspace.config);
+    let track = Track::load(workspace, &workspace.disk)?;
+    // No other lesson can be debt.
+    let active: Vec<_> = records.iter().filter(|record| record.state == State::Active).cloned().collect();
+    let mut assessed = track.assess(workspace, &active, &desk.knowledge, &survey)?;
+    assessed.debt.sort_by_key(|debt| std::cmp::Reverse(debt.occurrences.len()));
+    let due = track.observe(workspace, &desk.knowledge, &survey, |observer| {
+        lifecycle::steps(records, observer, &config.routes.rule.file)
+    });
+    let in_pull_requests = config.review == ReviewMode::PullRequest && workspace.repo.is_some();
+    let mut status = Status {
+        review: config.review,
+        set_up: workspace.disk.root.join(".lessons").is_dir(),
+        notes: desk.knowledge.notes.files,
+        noted: survey.candidates.len(),
+        agenda: desk.agenda(&survey),
+        states: overview::trends(records, workspace.env.now()),
+        debt: assessed.debt,
+        one_day_short: one_day_short(workspace, &survey),
+        due: due.iter().map(|step| step.message.subject().to_owned()).collect(),
+        sizes: workspace.gauges(&workspace.disk, &desk.snapshot),
+        unsent: in_pull_requests.then(|| unsent(workspace)).transpose()?,
+        next: None,
+        warnings: [&desk.knowledge.warnings[..], &assessed.warnings].concat(),
+    };
+    status.next = status.next(!desk.snapshot.damaged.is_empty());
+    Ok(status)
+}
+
+fn unsent(workspace: &Workspace) -> Result<usize> {
+    Ok(crate::ledger::unfiled(&workspace.disk, &workspace.spool())?.iter().map(|filing| filing.events).sum())
+}
+
+/// Days that lie too far back to count together with today are no help, so those are left out.
+fn one_day_short(workspace: &Workspace, survey: &Survey<'_>) -> Vec<Short> {
+    let reach = jiff::SignedDuration::from_hours(i64::from(workspace.config.recurrence.window) * 24);
+    let today = workspace.env.today();
+    let short = |candidate: &Candidate| {
+        let mut days: Vec<Day> = candidate.sightings.iter().filter_map(|seen| seen.day).collect();
+        days.retain(|day| today.duration_since(*day) <= reach);
+        days.dedup();
+        let last_seen = *days.last().filter(|_| days.len() + 1 == candidate.needed)?;
+        Some(Short { id: candidate.id, text: candidate.text.clone(), last_seen })
+    };
+    let waiting = survey.candidates.iter().filter(|it| it.status == promotion::Status::Waiting);
+    let mut found: Vec<_> = waiting.filter_map(short).collect();
+    found.sort_by_key(|short| std::cmp::Reverse(short.last_seen));
+    found
+}
+
+impl Status {
+    /// The most pressing command.
+    fn next(&self, is_damaged: bool) -> Option<Next> {
+        let next = |command: &str, why| Some(Next { command: format!("lessons {command}"), why });
+        let Agenda { requests, questions } = &self.agenda;
+        let is_behind = !self.due.is_empty() || self.unsent > Some(0) || !requests.is_empty();
+        if is_damaged {
+            next("check", "says what is wrong with the records")
+        } else if self.review == ReviewMode::PullRequest && is_behind {
+            next("pr", "opens or updates the pull requests")
+        } else if !requests.is_empty() {
+            next("review", "decides each with one key")
+        } else if !self.due.is_empty() {
+            next("maintain", "commits what is due")
+        } else if questions.iter().any(|question| question.other.comparison.is_repeat()) {
+            next("review", "answers each question with one key")
+        } else if let Some(debt) = self.debt.first() {
+            next(&format!("show {}", debt.id), "lists the repeats; reword it, or give it a check")
+        } else if self.sizes.iter().any(Gauge::is_over) {
+            next("list --state decaying", "shows rules that you may no longer need")
+        } else if !questions.is_empty() {
+            next("review", "answers each question with one key")
+        } else if !self.set_up {
+            next("init", "teaches your agents to write their lessons down")
+        } else if self.noted == 0 {
+            next("note \"TEXT\" --tag rule", "writes a first lesson down")
+        } else {
+            None
+        }
+    }
+}
