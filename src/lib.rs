@@ -2,6 +2,7 @@
 //!
 //! The command line and its JSON are the interface for programs. This library offers only [`run`].
 
+mod agents;
 mod checker;
 mod cli;
 mod config;
@@ -17,6 +18,7 @@ mod ledger;
 mod lesson;
 mod lifecycle;
 mod matching;
+mod mcp;
 mod notes;
 mod ops;
 mod overview;

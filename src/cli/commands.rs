@@ -18,49 +18,36 @@ macro_rules! commands {
 }
 
 commands! {
-    // Agents: notes.
     Note => note,
-
-    // Agents: recurrence.
     Find => find,
     Link => link,
-    Scan => scan,
-
-    // Agents: packets.
     Inject => inject,
     Vote => vote,
     DeadEnd => dead_end,
-
-    // Agents: outcomes.
     Outcome => outcome,
     Close => close,
-    Maintain => maintain,
-
+    Scan => scan,
     Propose => propose,
-
-    // Operators.
+    Maintain => maintain,
     Review => review,
     Approve => approve,
     Reject => reject,
     Retire => retire,
     Edit => edit,
-    Sync => sync,
     Pr => pr,
-
-    // Seeing.
+    Sync => sync,
     Status => status,
     List => list,
     Show => show,
     Log => log,
     Audit => audit,
     Report => report,
-
-    // Set-up.
     Init => init,
     Install => install,
+    Doctor => doctor,
     Completions => completions,
-
-    // Machines.
     Check => check,
     Enforce => enforce,
+    Hook => hook,
+    Mcp => mcp,
 }

@@ -9,10 +9,12 @@ mod completions;
 mod console;
 mod context;
 mod dead_end;
+mod doctor;
 mod edit;
 mod enforce;
 mod find;
 mod help;
+mod hook;
 mod init;
 mod inject;
 mod install;
@@ -21,6 +23,7 @@ mod list;
 mod log;
 mod maintain;
 mod manual;
+mod mcp;
 mod note;
 mod outcome;
 mod phrases;
@@ -75,12 +78,14 @@ struct Cli {
 /// or when problems were found, and 2 for wrong usage.
 pub fn run(args: impl IntoIterator<Item = OsString>, out: &mut dyn Write, err: &mut dyn Write) -> ExitCode {
     let mut console = Console::new(out, err);
-    let parsed = help::command().try_get_matches_from(args).and_then(|mut matches| {
+    let args: Vec<_> = args.into_iter().collect();
+    let parsed = help::command().try_get_matches_from(&args).and_then(|mut matches| {
         let name = matches.subcommand_name().unwrap_or("status").to_owned();
         Ok((Cli::from_arg_matches_mut(&mut matches)?, name))
     });
     let (cli, name) = match parsed {
         Ok(parsed) => parsed,
+        Err(problem) if hook::rescue(&args, &problem, &mut console) => return console.finish(0),
         Err(problem) => {
             console.clap(&problem);
             return console.finish(if problem.use_stderr() { 2 } else { 0 });

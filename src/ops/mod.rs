@@ -7,6 +7,7 @@ pub mod close;
 pub mod dead_end;
 pub mod decide;
 pub mod deferral;
+pub mod doctor;
 pub mod due;
 pub mod edit;
 pub mod enforce;

@@ -9,12 +9,12 @@ mod core_loop;
 mod enforce;
 mod faults;
 mod guard;
+mod kills;
+mod lifecycle;
+mod maintain;
 mod note;
 #[cfg(unix)]
 mod pr;
 mod reading;
-mod kills;
-mod lifecycle;
-mod maintain;
 mod rule_files;
 mod timeline;

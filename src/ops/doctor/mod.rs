@@ -1,0 +1,89 @@
+//! Looks at each link between a note and an agent's context, and names the fix for a broken one.
+
+mod agents;
+mod workspace;
+
+use serde::Serialize;
+
+use super::inject::Site;
+use super::install::Agent;
+use crate::lesson::vocabulary;
+use crate::packet::Emitted;
+
+vocabulary! {
+    /// How a part of the set-up is doing.
+    Health {
+        Ok = "ok",
+        /// It works, or nobody set it up, but lessons could do more.
+        Warning = "warning",
+        /// Lessons are being lost.
+        Problem = "problem",
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    /// What was looked at, in a word.
+    pub subject: &'static str,
+    pub health: Health,
+    pub message: String,
+    pub fix: Option<String>,
+}
+
+impl Finding {
+    fn ok(subject: &'static str, message: impl Into<String>) -> Self {
+        Self { subject, health: Health::Ok, message: message.into(), fix: None }
+    }
+
+    fn warning(subject: &'static str, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { subject, health: Health::Warning, message: message.into(), fix: Some(fix.into()) }
+    }
+
+    fn problem(subject: &'static str, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { health: Health::Problem, ..Self::warning(subject, message, fix) }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct AgentFindings {
+    pub agent: Agent,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Diagnosis {
+    pub root: String,
+    pub workspace: Vec<Finding>,
+    /// Those that the workspace has a trace of.
+    pub agents: Vec<AgentFindings>,
+    pub problems: usize,
+    pub warnings: usize,
+}
+
+/// Changes nothing, and goes on past whatever is broken.
+pub fn run(site: &Site) -> Diagnosis {
+    let space = &site.workspace;
+    let mut findings = workspace::set_up(site);
+    let snapshot = workspace::records(space, &mut findings);
+    findings.push(workspace::last_note(space, &snapshot));
+    let deliveries = workspace::events::<Emitted>(space, &mut findings);
+    workspace::events::<crate::packet::Vote>(space, &mut findings);
+    findings.push(match deliveries.last() {
+        Some(last) => Finding::ok("delivery", format!("the last was {}", workspace::when(space, last.at))),
+        None => Finding::ok("delivery", "none is recorded yet"),
+    });
+    findings.push(workspace::unfiled(space));
+    let examine = |agent: &Agent| AgentFindings {
+        agent: *agent,
+        findings: agents::examine(space, *agent, &snapshot, &deliveries),
+    };
+    let agents: Vec<_> = Agent::ALL.iter().filter(|agent| agents::is_used(space, **agent)).map(examine).collect();
+    if agents.is_empty() {
+        let fix = "run `lessons install` with claude, codex, gemini, cursor or openclaw";
+        findings.push(Finding::warning("agents", "none was found here, so no hook sends packets", fix));
+    }
+    let all = || findings.iter().chain(agents.iter().flat_map(|agent| &agent.findings));
+    let [problems, warnings] =
+        [Health::Problem, Health::Warning].map(|health| all().filter(|it| it.health == health).count());
+    Diagnosis { root: space.disk.root.display().to_string(), workspace: findings, agents, problems, warnings }
+}

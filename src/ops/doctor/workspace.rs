@@ -1,0 +1,111 @@
+//! What all agents depend on: the configuration, the records, the notes and the ledger.
+
+use jiff::Timestamp;
+
+use super::Finding;
+use crate::ledger;
+use crate::lesson::{Day, Event, Kind, wording};
+use crate::ops::inject::{self, Site};
+use crate::ops::{Knowledge, Workspace};
+use crate::store::Snapshot;
+
+/// With no note for this long, agents have probably stopped writing them.
+const QUIET_DAYS: i32 = 14;
+
+/// Events are filed daily. After this long, nothing is running the heartbeat.
+const UNFILED_DAYS: i32 = 7;
+
+/// How many damaged files are named.
+const NAMED: usize = 5;
+
+pub fn set_up(site: &Site) -> Vec<Finding> {
+    let (workspace, mut findings) = (&site.workspace, Vec::new());
+    if !workspace.is_set_up() {
+        findings.push(Finding::problem("set-up", "there is no .lessons/, so hooks say nothing", "run `lessons init`"));
+    }
+    if workspace.repo.is_none() {
+        let message = "this is not a Git repository, so nothing can be proposed or approved";
+        findings.push(Finding::warning("git", message, "run `git init`, and commit the rule files"));
+    }
+    let fix = "correct that line; until then packets use the defaults, and other commands refuse";
+    findings.extend(site.fault.iter().map(|fault| Finding::problem("config", fault, fix)));
+    findings
+}
+
+pub fn records(workspace: &Workspace, findings: &mut Vec<Finding>) -> Snapshot {
+    let mut faults = Vec::new();
+    let records = inject::records(workspace, &mut faults).unwrap_or_default();
+    let (all, live) = (records.len(), records.iter().filter(|record| record.is_live()).count());
+    findings.push(Finding::ok("records", format!("{live} of {all} can be sent")));
+    let fix = "repair it, or bring it back with `git restore`; `lessons check` shows every fault";
+    findings.extend(faults.into_iter().take(NAMED).map(|fault| Finding::problem("records", fault, fix)));
+    Snapshot { records, damaged: Vec::new() }
+}
+
+pub fn last_note(workspace: &Workspace, snapshot: &Snapshot) -> Finding {
+    let notes = match Knowledge::load(workspace, &workspace.disk, snapshot) {
+        Ok(knowledge) => knowledge.notes,
+        Err(error) => return Finding::problem("notes", error.in_one_line(), "make that path readable"),
+    };
+    let fix = "`lessons init` and `lessons install` teach agents to write notes; `lessons scan --verbose` \
+               shows what was passed over";
+    let Some(last) = notes.days.last().copied() else {
+        return Finding::warning("notes", format!("{}/ has no dated note", workspace.config.notes.dir), fix);
+    };
+    let lesson = match notes.sightings.iter().filter_map(|seen| seen.day).max() {
+        Some(day) if day == last => "it holds a lesson".to_owned(),
+        Some(day) => format!("the last with a lesson is of {day}"),
+        None => "none holds a lesson".to_owned(),
+    };
+    let message = format!("the last is of {}, and {lesson}", dated(workspace, last));
+    if age(workspace, last) > QUIET_DAYS || notes.sightings.is_empty() {
+        return Finding::warning("notes", message, fix);
+    }
+    Finding::ok("notes", message)
+}
+
+pub fn events<T: Kind>(workspace: &Workspace, findings: &mut Vec<Finding>) -> Vec<Event<T>> {
+    let mut faults = Vec::new();
+    let events = inject::readable(workspace.events::<T>(), &mut faults);
+    let fix = "bring a committed file back with `git restore`; in the spool, delete the line";
+    findings.extend(faults.into_iter().take(NAMED).map(|fault| Finding::problem("ledger", fault, fix)));
+    events
+}
+
+pub fn unfiled(workspace: &Workspace) -> Finding {
+    let filings = match ledger::unfiled(&workspace.disk, &workspace.spool()) {
+        Ok(filings) => filings,
+        Err(error) => return Finding::problem("ledger", error.in_one_line(), "make that path readable"),
+    };
+    let Some(oldest) = filings.iter().map(|filing| workspace.env.day_of(filing.since)).min() else {
+        return Finding::ok("ledger", "no event is unfiled");
+    };
+    let count: usize = filings.iter().map(|filing| filing.events).sum();
+    let message =
+        format!("{count} unfiled event{}, since {}", wording::plural(count), dated(workspace, oldest));
+    match (age(workspace, oldest) > UNFILED_DAYS, workspace.config.review) {
+        (false, _) => Finding::ok("ledger", message + "; `lessons maintain` files them once a day"),
+        (true, crate::config::ReviewMode::Local) => {
+            Finding::warning("ledger", message, "run `lessons maintain` on the default branch, daily")
+        }
+        (true, _) => Finding::warning("ledger", message, "run `lessons pr` in this clone, and merge it"),
+    }
+}
+
+/// "on 2026-03-09 (yesterday)".
+pub fn when(workspace: &Workspace, at: Timestamp) -> String {
+    format!("on {}", dated(workspace, workspace.env.day_of(at)))
+}
+
+fn dated(workspace: &Workspace, day: Day) -> String {
+    match age(workspace, day) {
+        ..0 => format!("{day} (in the future)"),
+        0 => format!("{day} (today)"),
+        1 => format!("{day} (yesterday)"),
+        days => format!("{day} ({days} days ago)"),
+    }
+}
+
+fn age(workspace: &Workspace, day: Day) -> i32 {
+    (workspace.env.today().duration_since(day).as_hours() / 24) as i32
+}
