@@ -10,9 +10,9 @@ mod decision;
 mod env;
 mod error;
 mod findings;
+mod forge;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
-mod forge;
 mod git;
 mod ledger;
 mod lesson;

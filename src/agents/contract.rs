@@ -46,7 +46,8 @@ pub struct Payload {
 impl Payload {
     /// Reads as much as can be read. `agent` is the one that the hook was set up for.
     pub fn read(agent: Agent, input: impl Read) -> Self {
-        let (value, mut fault) = parse(input).map_or_else(|fault| (Value::Null, Some(fault)), |it| (it, None));
+        let (value, mut fault) =
+            parse(input).map_or_else(|fault| (Value::Null, Some(fault)), |it| (it, None));
         let text = |key: &str| value[key].as_str().map(str::to_owned);
         let agent = if value["cursor_version"].is_string() { Agent::Cursor } else { agent };
         let usual = match agent {
@@ -93,7 +94,8 @@ impl Payload {
             return takes_context.then(|| json!({ "additional_context": context }));
         }
         let output = json!({ "hookEventName": self.event, "additionalContext": context });
-        let notice = notice.map(|notice| ("systemMessage", wording::shorten(&wording::clean(notice), 300).into()));
+        let notice =
+            notice.map(|notice| ("systemMessage", wording::shorten(&wording::clean(notice), 300).into()));
         let fields = takes_context.then_some(("hookSpecificOutput", output)).into_iter().chain(notice);
         Some(fields.collect())
     }

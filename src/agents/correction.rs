@@ -21,8 +21,10 @@ pub fn is_one(prompt: &str) -> bool {
     let opens = |cue: &str| text.trim_start().starts_with(spaced(cue).trim_start());
     let text = section("[harmless]").fold(text.clone(), |text, phrase| text.replace(&spaced(phrase), " _ "));
     // A bare "no" answers a question.
-    let is_harmless = text.starts_with(" _ ") || matches!(text.trim(), "no |" | "nope |" | "nein |" | "não |" | "нет |");
-    !is_harmless && section("[opening]").any(opens) || section("[anywhere]").any(|cue| text.contains(&spaced(cue)))
+    let is_harmless =
+        text.starts_with(" _ ") || matches!(text.trim(), "no |" | "nope |" | "nein |" | "não |" | "нет |");
+    !is_harmless && section("[opening]").any(opens)
+        || section("[anywhere]").any(|cue| text.contains(&spaced(cue)))
 }
 
 /// The prompt's first words, without code and quotations: in lower case, without apostrophes, with
@@ -30,7 +32,8 @@ pub fn is_one(prompt: &str) -> bool {
 fn own_words(prompt: &str) -> String {
     let start: String = prompt.trim_start().chars().take(CHARS_READ).collect();
     let lines: Vec<_> = start.lines().filter(|line| !line.trim_start().starts_with('>')).collect();
-    let text = lines.join("\n").to_lowercase().replace("```", "`").replace(['\'', '’'], "").replace(" - ", ",");
+    let text =
+        lines.join("\n").to_lowercase().replace("```", "`").replace(['\'', '’'], "").replace(" - ", ",");
     let prose = text.split(['`', '"', '“', '”']).step_by(2).flat_map(|part| part.chars().chain([' ']));
     let marked: String = prose
         .map(|c| match c {

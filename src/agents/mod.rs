@@ -56,7 +56,8 @@ fn workspace_dir(given: Option<&Path>, payload: &Payload) -> Option<PathBuf> {
     }
     // The agent's own folder follows each `cd`, also out of the project.
     dirs.extend(env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from));
-    let is_set_up = |dir: &PathBuf| Workspace::locate(dir).is_ok_and(|disk| disk.root.join(".lessons").is_dir());
+    let is_set_up =
+        |dir: &PathBuf| Workspace::locate(dir).is_ok_and(|disk| disk.root.join(".lessons").is_dir());
     given.map_or(dirs, |dir| vec![dir.to_owned()]).into_iter().find(is_set_up)
 }
 
@@ -71,9 +72,11 @@ fn within(dir: &Path, call: &Call<'_>, payload: &Payload) -> Result<Answer, Stri
     // The agent's commands prefer LESSONS_RUN too, and must end up in the same run.
     let run = workspace.env.run(env::var("LESSONS_RUN").or(payload.session.clone()).as_deref());
     let query = Query { persona: payload.persona.clone(), ..Query::default() };
-    let mut request = Request { continues: true, fault, ..Request::new(Via::Hook(payload.agent), query, run) };
+    let mut request =
+        Request { continues: true, fault, ..Request::new(Via::Hook(payload.agent), query, run) };
     let mut warnings = Vec::new();
-    let mut has_packets = || inject::memory(workspace, request.run.as_deref(), &mut warnings).context.packets > 0;
+    let mut has_packets =
+        || inject::memory(workspace, request.run.as_deref(), &mut warnings).context.packets > 0;
     let forget = |entry| request.run.iter().try_for_each(|run| inject::remember(workspace, run, &entry));
     let forgotten = match payload.moment {
         Moment::Cleared if has_packets() => forget(Entry::Cleared),
@@ -93,7 +96,9 @@ fn within(dir: &Path, call: &Call<'_>, payload: &Payload) -> Result<Answer, Stri
             let is_correction = payload.is_from_a_person && correction::is_one(&payload.prompt);
             request.postscript = is_correction.then_some(correction::REMINDER);
         }
-        Moment::Compacting | Moment::Other => return request.fault.map_or(Ok(Answer { reply: None, warnings }), Err),
+        Moment::Compacting | Moment::Other => {
+            return request.fault.map_or(Ok(Answer { reply: None, warnings }), Err);
+        }
     }
     let injected = inject::run(&site, &request);
     let cause = injected.warnings.first().filter(|_| injected.status == Status::Unavailable);

@@ -133,14 +133,18 @@ mod tests {
     /// Outside code spans, Markdown would take `<ID>` for a tag.
     fn prose(text: &str) -> String {
         let parts = text.split('`').enumerate();
-        let parts = parts.map(|(at, part)| if at % 2 == 0 { part.replace('<', "\\<") } else { part.to_owned() });
+        let parts =
+            parts.map(|(at, part)| if at % 2 == 0 { part.replace('<', "\\<") } else { part.to_owned() });
         parts.collect::<Vec<_>>().join("`")
     }
 
     fn section(entry: &Entry) -> String {
         let mut text = format!("```\n{}\n```\n\n{}\n\n", entry.usage, prose(&entry.about.join("\n\n")));
         if !entry.arguments.is_empty() {
-            text += &table("Argument | Meaning", entry.arguments.iter().map(|(typed, meaning)| (&**typed, &**meaning)));
+            text += &table(
+                "Argument | Meaning",
+                entry.arguments.iter().map(|(typed, meaning)| (&**typed, &**meaning)),
+            );
         }
         text + &format!("```\n{}\n```\n\n", entry.examples)
     }
@@ -159,7 +163,9 @@ mod tests {
         text += "\n";
         for (title, entries) in &groups {
             text += &format!("## {title}\n\n");
-            text.extend(entries.iter().map(|entry| format!("### lessons {}\n\n{}", entry.name, section(entry))));
+            text.extend(
+                entries.iter().map(|entry| format!("### lessons {}\n\n{}", entry.name, section(entry))),
+            );
         }
         text += &format!("## Exit codes\n\n{}", table("Code | Meaning", EXIT_CODES));
         text += &format!("## Environment\n\n{}", table("Variable | Meaning", VARIABLES));
@@ -173,6 +179,9 @@ mod tests {
             std::fs::write(&path, reference()).unwrap();
         }
         let committed = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-        assert!(committed == reference(), "docs/commands.md is stale: run `{REWRITE}=1 cargo test --lib manual`");
+        assert!(
+            committed == reference(),
+            "docs/commands.md is stale: run `{REWRITE}=1 cargo test --lib manual`"
+        );
     }
 }

@@ -25,7 +25,9 @@ type Row = Vec<String>;
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     let workspace = context.workspace()?;
     let day_of = |at| workspace.env.day_of(at);
-    context.emit(&show::run(&workspace, &args.id)?, |console, shown| Page { shown, day_of: &day_of }.print(console))
+    context.emit(&show::run(&workspace, &args.id)?, |console, shown| {
+        Page { shown, day_of: &day_of }.print(console)
+    })
 }
 
 struct Page<'a> {
@@ -42,7 +44,11 @@ impl Page<'_> {
         console.wrapped_table(2, facts.map(|(name, value)| vec![Style::Faint.paint(name), value]));
 
         self.evidence(console);
-        section(console, "Occurrences since it came into force", latest(occurrences.iter().map(lapse).collect()));
+        section(
+            console,
+            "Occurrences since it came into force",
+            latest(occurrences.iter().map(lapse).collect()),
+        );
         section(console, "Nearby", nearby.iter().map(|near| vec![phrases::neighbour(near)]).collect());
         if let Some(record) = record {
             section(console, "History", self.history(record));
@@ -115,9 +121,15 @@ impl Page<'_> {
         let emitted = match totals.last_delivery.map(self.day_of) {
             None if record.review != Review::Approved => return String::new(),
             None => "never emitted".to_owned(),
-            Some(day) if totals.runs == 0 => format!("emitted {}, last on {day}", count(totals.deliveries, "time")),
+            Some(day) if totals.runs == 0 => {
+                format!("emitted {}, last on {day}", count(totals.deliveries, "time"))
+            }
             Some(day) => {
-                format!("emitted {} in {}, last on {day}", count(totals.deliveries, "time"), count(totals.runs, "run"))
+                format!(
+                    "emitted {} in {}, last on {day}",
+                    count(totals.deliveries, "time"),
+                    count(totals.runs, "run")
+                )
             }
         };
         match (totals.votes.up, totals.votes.down) {
@@ -128,12 +140,19 @@ impl Page<'_> {
 
     fn debt(&self, &Owed { runs, days, limit }: &Owed) -> String {
         let (id, occurrences) = (self.shown.candidate.id, &self.shown.occurrences);
-        let spread = if runs > days { format!("in {}", count(runs, "run")) } else { format!("on {}", count(days, "day")) };
+        let spread = if runs > days {
+            format!("in {}", count(runs, "run"))
+        } else {
+            format!("on {}", count(days, "day"))
+        };
         let remedy = match occurrences.iter().filter(|lapse| lapse.delivered).count() {
             0 if self.shown.target.is_none() => "no packet had held it, so look at its routing".to_owned(),
             _ => format!("`lessons edit {id} --check HOOK` makes it a check"),
         };
-        format!("{}: it recurred {spread}, and {limit} make debt; {remedy}", Style::Bad.paint("words are not working"))
+        format!(
+            "{}: it recurred {spread}, and {limit} make debt; {remedy}",
+            Style::Bad.paint("words are not working")
+        )
     }
 
     /// Each wording once, with the places where it was written.
@@ -152,7 +171,9 @@ impl Page<'_> {
         }
         for sightings in wordings {
             console.paragraph(2, format!("\"{}\"", sightings[0].text));
-            let row = |it: &&Seen| vec![phrases::day(it.day), Style::Faint.paint(phrases::place(&it.path, it.line))];
+            let row = |it: &&Seen| {
+                vec![phrases::day(it.day), Style::Faint.paint(phrases::place(&it.path, it.line))]
+            };
             console.table(4, latest(sightings.iter().map(row).collect()));
             grounds(sightings[0], lesson.id).into_iter().for_each(|line| console.paragraph(4, line));
         }
@@ -211,7 +232,9 @@ fn grounds(seen: &Seen, lesson: Id) -> Vec<String> {
     let id = seen.id;
     match (seen.link, &seen.comparison) {
         (Link::Likely, comparison) => {
-            let score = comparison.as_ref().map(|it| format!(": score {:.2}, sharing {}", it.score, it.shared.join(", ")));
+            let score = comparison
+                .as_ref()
+                .map(|it| format!(": score {:.2}, sharing {}", it.score, it.shared.join(", ")));
             vec![
                 Style::Caution.paint("unconfirmed") + &score.unwrap_or_default(),
                 format!("`lessons link {id} {lesson}` confirms it; add `--different` to deny it"),
@@ -226,7 +249,11 @@ fn grounds(seen: &Seen, lesson: Id) -> Vec<String> {
 fn lapse(Lapse { occurrence, delivered }: &Lapse) -> Row {
     let run = occurrence.run.as_ref().map(|run| format!(", run {run}")).unwrap_or_default();
     let packet = if *delivered { "a packet had held it" } else { "no packet had held it" };
-    vec![occurrence.day.to_string(), Style::Faint.paint(format!("{}{run}", occurrence.source)), packet.to_owned()]
+    vec![
+        occurrence.day.to_string(),
+        Style::Faint.paint(format!("{}{run}", occurrence.source)),
+        packet.to_owned(),
+    ]
 }
 
 /// The last of `rows`, below one that counts the others.

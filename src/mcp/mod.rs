@@ -77,7 +77,8 @@ impl Server {
 
 /// A refusal is the tool's own error, which the model sees and can act on.
 fn result(outcome: Result<impl Serialize>) -> CallToolResult {
-    match outcome.and_then(|value| serde_json::to_value(value).map_err(|cause| Error::new(cause.to_string()))) {
+    match outcome.and_then(|value| serde_json::to_value(value).map_err(|cause| Error::new(cause.to_string())))
+    {
         Ok(value) => CallToolResult::structured(bounded(value)),
         Err(error) => CallToolResult::error(vec![ContentBlock::text(error.in_one_line())]),
     }
@@ -103,7 +104,8 @@ mod tests {
 
     #[test]
     fn a_long_result_is_cut_and_says_by_how_much() {
-        let value = bounded(serde_json::json!({ "lessons": vec!["x".repeat(100); 2_000], "warnings": ["one"] }));
+        let value =
+            bounded(serde_json::json!({ "lessons": vec!["x".repeat(100); 2_000], "warnings": ["one"] }));
         let kept = value["lessons"].as_array().unwrap().len();
         assert!(kept > 300 && value.to_string().len() <= MAX_RESULT_BYTES);
         assert_eq!(value["left_out"], serde_json::json!({ "lessons": 2_000 - kept }));

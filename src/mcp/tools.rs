@@ -10,7 +10,9 @@ use crate::lesson::Tag;
 use crate::ops::close::Way;
 use crate::ops::inject::{Site, Via};
 use crate::ops::link::Judge;
-use crate::ops::{close, dead_end, find, inject, link, list, maintain, note, outcome, propose, scan, show, vote};
+use crate::ops::{
+    close, dead_end, find, inject, link, list, maintain, note, outcome, propose, scan, show, vote,
+};
 use crate::packet::Query;
 use crate::promotion::Status;
 
@@ -21,7 +23,8 @@ impl Server {
     #[tool(annotations(destructive_hint = false, idempotent_hint = true, open_world_hint = false))]
     fn note(&self, Parameters(input): Parameters<inputs::Note>) -> CallToolResult {
         let inputs::Note { text, tag, high, same_as, run } = &input;
-        let request = note::Request { text, tag: *tag, high: *high, same_as: same_as.as_deref(), run: self.run(run) };
+        let request =
+            note::Request { text, tag: *tag, high: *high, same_as: same_as.as_deref(), run: self.run(run) };
         self.call(|workspace| match tag {
             Tag::Untagged => Err(Error::usage("the tag must be rule, pattern or heuristic")),
             _ => note::run(workspace, &request),
@@ -87,7 +90,9 @@ impl Server {
                 (Some(id), None, None, None) => Way::Lesson(id),
                 (None, Some(text), None, None) => Way::New(text),
                 (None, None, Some(reason), Some(only)) => Way::OneOff { reason, only },
-                _ => return Err(Error::usage("give exactly one of `lesson`, `new`, or `one_off` with `only`")),
+                _ => {
+                    return Err(Error::usage("give exactly one of `lesson`, `new`, or `one_off` with `only`"));
+                }
             };
             close::run(workspace, &input.issue, &way, self.run(&input.run))
         })

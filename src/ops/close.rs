@@ -131,7 +131,11 @@ impl Closed {
 }
 
 /// The records, and those that closures have asked for where nothing could be committed.
-pub(super) fn with_promised(workspace: &Workspace, mut snapshot: Snapshot, closures: &[Event<Closure>]) -> Snapshot {
+pub(super) fn with_promised(
+    workspace: &Workspace,
+    mut snapshot: Snapshot,
+    closures: &[Event<Closure>],
+) -> Snapshot {
     let (env, rule_file) = (&workspace.env, &workspace.config.routes.rule.file);
     for closure in lifecycle::first_closures(closures) {
         let record = lifecycle::proposal_from(closure, env.day_of(closure.at), rule_file, env.now());

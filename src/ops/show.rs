@@ -111,10 +111,15 @@ fn candidate_needs(candidate: &Candidate, review: ReviewMode) -> String {
         (Status::Waiting, _) => {
             let more = candidate.needed.saturating_sub(candidate.days);
             let plural = wording::plural(more);
-            format!("a proposal needs {more} more day{plural}; `lessons propose {id}` queues it without waiting")
+            format!(
+                "a proposal needs {more} more day{plural}; `lessons propose {id}` queues it without waiting"
+            )
         }
         (Status::Held, Some(other)) => {
-            format!("if it is not the rejected lesson, `lessons link {id} {} --different` releases it", other.id)
+            format!(
+                "if it is not the rejected lesson, `lessons link {id} {} --different` releases it",
+                other.id
+            )
         }
         (Status::Covered, _) if candidate.sightings.is_empty() => "nothing: it is yours to edit".to_owned(),
         (Status::Covered, _) => {

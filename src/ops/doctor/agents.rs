@@ -21,7 +21,8 @@ pub fn is_used(workspace: &Workspace, agent: Agent) -> bool {
         Agent::Cursor => &[".cursor", ".cursorrules"],
         Agent::OpenClaw => &[".openclaw", "hooks/lessons", "IDENTITY.md", "HEARTBEAT.md"],
     };
-    workspace.env.agent() == Some(agent.name()) || traces.iter().any(|path| workspace.disk.root.join(path).exists())
+    workspace.env.agent() == Some(agent.name())
+        || traces.iter().any(|path| workspace.disk.root.join(path).exists())
 }
 
 pub fn examine(
@@ -40,12 +41,18 @@ pub fn examine(
     findings.push(hook);
     if is_hooked && !is_on_path() {
         let message = "`lessons` is not on this shell's PATH, where the hook looks for it";
-        findings.push(Finding::problem("hook", message, "add its folder to the PATH that the agent starts with"));
+        findings.push(Finding::problem(
+            "hook",
+            message,
+            "add its folder to the PATH that the agent starts with",
+        ));
     }
     findings.push(own_files(workspace, agent, "skill", &agent.own_files()[..1]));
     let has_lessons = snapshot.records.iter().any(|record| record.is_live());
     findings.extend(match deliveries.iter().rfind(|event| *event.what.via == *agent.as_str()) {
-        Some(last) => Some(Finding::ok("delivery", format!("the last was {}", workspace::when(workspace, last.at)))),
+        Some(last) => {
+            Some(Finding::ok("delivery", format!("the last was {}", workspace::when(workspace, last.at))))
+        }
         None if is_hooked && has_lessons => {
             let fix = agent.next_steps().swap_remove(0);
             Some(Finding::warning("delivery", "its hook has never emitted a packet", fix))
@@ -68,7 +75,8 @@ fn rule_files(workspace: &Workspace, agent: Agent, snapshot: &Snapshot, is_hooke
         let is_routed = path == routes.rule.file || path == routes.pattern.file;
         let is_read = disk.resolve(&path).is_ok_and(|real| loaded.contains(&real));
         let host = hosts.first().map_or("", String::as_str);
-        let can_import = agent.follows_imports() && disk.resolve(host).ok() != disk.resolve(&routes.rule.file).ok();
+        let can_import =
+            agent.follows_imports() && disk.resolve(host).ok() != disk.resolve(&routes.rule.file).ok();
         Some(match () {
             () if !exists(&path) => {
                 snapshot.records.iter().find(|record| record.rule_file() == Some(&path))?;
@@ -79,12 +87,19 @@ fn rule_files(workspace: &Workspace, agent: Agent, snapshot: &Snapshot, is_hooke
                 Finding::problem("rules", format!("{unread}: {host} has no `@{path}`"), install(agent))
             }
             () if path == routes.rule.file => {
-                let fix = format!("move the rules to {host} (`routes.rule.file`), or have {host} point to {path}");
-                let fix = if host == "AGENTS.override.md" { format!("merge {host} into {path}, and remove it") } else { fix };
+                let fix =
+                    format!("move the rules to {host} (`routes.rule.file`), or have {host} point to {path}");
+                let fix = if host == "AGENTS.override.md" {
+                    format!("merge {host} into {path}, and remove it")
+                } else {
+                    fix
+                };
                 Finding::problem("rules", format!("{unread}, but {host}"), fix)
             }
             () if is_hooked => Finding::ok("rules", format!("{unread}, whose lessons reach it in packets")),
-            () => Finding::warning("rules", format!("{unread}, and no hook sends its lessons"), install(agent)),
+            () => {
+                Finding::warning("rules", format!("{unread}, and no hook sends its lessons"), install(agent))
+            }
         })
     };
     workspace.rule_files(disk, snapshot).into_iter().filter_map(examine).collect()
@@ -92,7 +107,8 @@ fn rule_files(workspace: &Workspace, agent: Agent, snapshot: &Snapshot, is_hooke
 
 fn sizes(workspace: &Workspace, agent: Agent, snapshot: &Snapshot) -> Vec<Finding> {
     let fix = "shorten it, or move lessons to packets with `lessons edit ID --to packet`";
-    let gauges = workspace.gauges(&workspace.disk, snapshot).into_iter().filter(|it| it.agent == agent.name());
+    let gauges =
+        workspace.gauges(&workspace.disk, snapshot).into_iter().filter(|it| it.agent == agent.name());
     let measure = |gauge: crate::views::size::Gauge| match gauge.used {
         _ if gauge.is_over() => Finding::problem("size", format!("{gauge}; the rest is cut"), fix),
         used if used * 10 > gauge.cap * 9 => Finding::warning("size", gauge.to_string(), fix),
@@ -111,7 +127,8 @@ fn sizes(workspace: &Workspace, agent: Agent, snapshot: &Snapshot) -> Vec<Findin
 /// The agent joins the project's settings with the user's own.
 fn hook(workspace: &Workspace, agent: Agent, hooks: Hooks) -> Finding {
     let local = (agent == Agent::Claude).then_some(".claude/settings.local.json");
-    let own = [hooks.file].into_iter().chain(local).map(|name| (name.to_owned(), workspace.disk.root.join(name)));
+    let own =
+        [hooks.file].into_iter().chain(local).map(|name| (name.to_owned(), workspace.disk.root.join(name)));
     let home = env::var_os("HOME").or_else(|| env::var_os("USERPROFILE")).map(PathBuf::from);
     let (mut missing, mut places) = (hooks.events.to_vec(), Vec::new());
     for (name, path) in own.chain(home.map(|home| (format!("~/{}", hooks.file), home.join(hooks.file)))) {
@@ -123,14 +140,20 @@ fn hook(workspace: &Workspace, agent: Agent, hooks: Hooks) -> Finding {
         let value = settings::value(&file);
         if value["disableAllHooks"] == true || value["hooksConfig"]["enabled"] == false {
             let key = if agent == Agent::Gemini { "hooksConfig.enabled" } else { "disableAllHooks" };
-            return Finding::problem("hook", format!("{name} turns all hooks off"), format!("remove `{key}` there"));
+            return Finding::problem(
+                "hook",
+                format!("{name} turns all hooks off"),
+                format!("remove `{key}` there"),
+            );
         }
         places.extend((lacks.len() < hooks.events.len()).then_some(name));
         missing.retain(|event| lacks.contains(event));
     }
     match (places.is_empty(), missing.is_empty()) {
         (true, _) => Finding::warning("hook", "it is not installed, so no packet is sent", install(agent)),
-        (_, false) => Finding::problem("hook", format!("it is not set for {}", missing.join(", ")), install(agent)),
+        (_, false) => {
+            Finding::problem("hook", format!("it is not set for {}", missing.join(", ")), install(agent))
+        }
         (_, true) => Finding::ok("hook", format!("it is set in {}", places.join(" and "))),
     }
 }

@@ -77,7 +77,8 @@ pub fn run(site: &Site) -> Diagnosis {
         agent: *agent,
         findings: agents::examine(space, *agent, &snapshot, &deliveries),
     };
-    let agents: Vec<_> = Agent::ALL.iter().filter(|agent| agents::is_used(space, **agent)).map(examine).collect();
+    let agents: Vec<_> =
+        Agent::ALL.iter().filter(|agent| agents::is_used(space, **agent)).map(examine).collect();
     if agents.is_empty() {
         let fix = "run `lessons install` with claude, codex, gemini, cursor or openclaw";
         findings.push(Finding::warning("agents", "none was found here, so no hook sends packets", fix));

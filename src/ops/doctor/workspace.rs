@@ -21,7 +21,11 @@ const NAMED: usize = 5;
 pub fn set_up(site: &Site) -> Vec<Finding> {
     let (workspace, mut findings) = (&site.workspace, Vec::new());
     if !workspace.is_set_up() {
-        findings.push(Finding::problem("set-up", "there is no .lessons/, so hooks say nothing", "run `lessons init`"));
+        findings.push(Finding::problem(
+            "set-up",
+            "there is no .lessons/, so hooks say nothing",
+            "run `lessons init`",
+        ));
     }
     if workspace.repo.is_none() {
         let message = "this is not a Git repository, so nothing can be proposed or approved";
