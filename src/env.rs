@@ -26,7 +26,7 @@ const AGENT_MARKS: [(&str, &str); 8] = [
 const RUN_IDS: [&str; 3] = ["LESSONS_RUN", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID"];
 
 /// What the process was started with.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Env {
     /// From `LESSONS_NOW`.
     fixed_time: Option<ZonedDateTime>,

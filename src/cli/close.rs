@@ -66,7 +66,7 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
 fn text(console: &mut Console<'_>, closed: &Closed) {
     let Closure { issue, prevention } = &closed.closure;
     console.line(match (closed.already_closed, closed.applied.dry_run) {
-        (true, _) => format!("Nothing to change: {issue} is already closed as {prevention}."),
+        (true, _) => format!("{issue} is already closed as {prevention}."),
         (_, true) => format!("Would close {issue} as {prevention}."),
         _ => format!("Closed {issue} as {prevention}."),
     });

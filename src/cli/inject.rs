@@ -50,7 +50,8 @@ pub struct Args {
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     let site = Site::open(Env::capture()?, &context.dir, args.mode.dry_run)?;
     let paths = args.path.iter().map(|typed| site.path(&context.dir, typed)).collect();
-    let query = Query { task: args.task, who: args.who, stage: args.stage, scope: args.scope, paths };
+    let Args { task, who, stage, scope, .. } = args;
+    let query = Query { task, who, stage, scope, paths, persona: None };
     let (via, run) = (args.via.map_or(Via::Command, Via::Hook), site.workspace.env.run(args.run.as_deref()));
     let request = Request { budget: args.budget, explain: args.explain, ..Request::new(via, query, run) };
     context.emit(&inject::run(&site, &request), text)

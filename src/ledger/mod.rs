@@ -108,6 +108,8 @@ pub struct Filing {
     pub path: String,
     pub content: Vec<u8>,
     pub events: usize,
+    /// The time of its first event.
+    pub since: jiff::Timestamp,
 }
 
 /// The files that would file the spool's events that `source` does not hold. Their names come from
@@ -133,7 +135,7 @@ pub fn unfiled(source: &dyn Source, spool: &Spool) -> Result<Vec<Filing>> {
                 let digest = digest(&content);
                 let path =
                     format!("{DIR}/{kind}/{month}/{}-{digest}.jsonl", events[0].0.at.strftime("%Y-%m-%d"));
-                filings.push(Filing { path, content, events: events.len() });
+                filings.push(Filing { path, content, events: events.len(), since: events[0].0.at });
             }
         }
     }

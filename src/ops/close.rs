@@ -6,7 +6,7 @@ use super::deferral::Deferral;
 use super::{Applied, Knowledge, Workspace, Writer, naming, propose};
 use crate::error::{Error, Result};
 use crate::ledger;
-use crate::lesson::{Event, Id};
+use crate::lesson::{Event, Id, Record};
 use crate::lifecycle::{self, Closure, Prevention, issue};
 use crate::promotion::{Neighbour, Status};
 use crate::store::Snapshot;
@@ -39,7 +39,7 @@ pub fn run(workspace: &Workspace, typed: &str, way: &Way<'_>, run: Option<&str>)
     let writer = Writer::open(workspace);
     let snapshot = writer.as_ref().map_or_else(|_| workspace.snapshot(), |it| Ok(it.snapshot.clone()))?;
     let closures = workspace.events::<Closure>()?;
-    let lessons = with_promised(workspace, snapshot, &closures.events);
+    let lessons = with_promised(workspace, snapshot.clone(), &closures.events);
     let prevention = match *way {
         Way::Lesson(id) => Prevention::Lesson { lesson: naming::record(&lessons, id)?.id },
         Way::New(text) => naming::title(text).map(|text| Prevention::New { lesson: Id::of(&text), text })?,
@@ -57,17 +57,21 @@ pub fn run(workspace: &Workspace, typed: &str, way: &Way<'_>, run: Option<&str>)
     };
     let mut warnings: Vec<_> = closures.warnings.iter().map(ToString::to_string).collect();
 
-    if let Some(earlier) = find(&closures.events, &closed.closure.issue) {
-        require_same(earlier, &closed.closure.prevention, &lessons)?;
-        (closed.closure, closed.already_closed) = (earlier.clone(), true);
-    } else {
-        let event = ledger::event(workspace.env.now(), workspace.env.run(run), closed.closure.clone());
-        // Until the event is recorded, the writer keeps the lock.
-        let mut writer = writer;
-        closed.queue(workspace, &event, &lessons, &mut writer)?;
-        if !workspace.dry_run {
-            workspace.spool().append(&[event])?;
-        }
+    let earlier = find(&closures.events, &closed.closure.issue);
+    if let Some(earlier) = earlier {
+        require_same(&earlier.what, &closed.closure.prevention, &lessons)?;
+        (closed.closure, closed.already_closed) = (earlier.what.clone(), true);
+    }
+    let fresh = || ledger::event(workspace.env.now(), workspace.env.run(run), closed.closure.clone());
+    let event = earlier.cloned().unwrap_or_else(fresh);
+    let proposal = closed.proposal(workspace, &event, &lessons)?;
+    // The event comes first and holds the words, so a kill or a failing hook loses nothing.
+    if !closed.already_closed && !workspace.dry_run {
+        workspace.spool().append(&[event])?;
+    }
+    if let Some(record) = proposal.filter(|record| snapshot.get(record.id).is_none()) {
+        let queued = closed.queue(workspace, record, writer);
+        closed.deferred = queued.unwrap_or_else(|error| Some(Deferral::Unwritable(error.message)));
     }
     if let Prevention::Lesson { lesson } = closed.closure.prevention
         && let Some(record) = lessons.get(lesson).filter(|record| !record.is_live())
@@ -80,17 +84,17 @@ pub fn run(workspace: &Workspace, typed: &str, way: &Way<'_>, run: Option<&str>)
 }
 
 impl Closed {
-    /// Proposes the closure's lesson, if it brings a new one.
-    fn queue(
+    /// The closure's lesson, if it brings a new one.
+    fn proposal(
         &mut self,
         workspace: &Workspace,
         event: &Event<Closure>,
         lessons: &Snapshot,
-        writer: &mut Result<Writer<'_>>,
-    ) -> Result<()> {
+    ) -> Result<Option<Record>> {
         let (env, rule_file) = (&workspace.env, &workspace.config.routes.rule.file);
-        let Some(mut record) = lifecycle::proposal_from(event, env.today(), rule_file, env.now()) else {
-            return Ok(());
+        let mut record = match lifecycle::proposal_from(event, env.day_of(event.at), rule_file, env.now()) {
+            Some(record) if !self.already_closed => record,
+            known => return Ok(known),
         };
         lessons.require_whole()?;
         let knowledge = Knowledge::load(workspace, &workspace.disk, lessons)?;
@@ -117,16 +121,22 @@ impl Closed {
             Some(format!("; suspected duplicate of {} ({})", near.id, near.comparison.relation?))
         });
         record.history.iter_mut().for_each(|step| step.detail.extend(flags.clone()));
+        Ok(Some(record))
+    }
 
-        self.deferred = match writer {
-            Ok(_) => Deferral::of(workspace)?,
-            Err(error) => Some(Deferral::Unwritable(error.message.clone())),
-        };
-        if let (Ok(writer), None) = (writer, &self.deferred) {
+    /// Commits the proposal, or tells why that must wait.
+    fn queue(
+        &mut self,
+        workspace: &Workspace,
+        record: Record,
+        writer: Result<Writer<'_>>,
+    ) -> Result<Option<Deferral>> {
+        let (mut writer, deferred) = (writer?, Deferral::of(workspace)?);
+        if deferred.is_none() {
             let message = propose::message(std::slice::from_ref(&record));
             self.applied = writer.change(&[Change::create(record)], message)?;
         }
-        Ok(())
+        Ok(deferred)
     }
 }
 
@@ -146,8 +156,8 @@ pub(super) fn with_promised(
     snapshot
 }
 
-fn find<'a>(closures: &'a [Event<Closure>], name: &str) -> Option<&'a Closure> {
-    closures.iter().map(|event| &event.what).find(|closure| issue::key(&closure.issue) == issue::key(name))
+fn find<'a>(closures: &'a [Event<Closure>], name: &str) -> Option<&'a Event<Closure>> {
+    closures.iter().find(|event| issue::key(&event.what.issue) == issue::key(name))
 }
 
 fn require_same(earlier: &Closure, now: &Prevention, lessons: &Snapshot) -> Result<()> {
@@ -178,7 +188,7 @@ pub fn check_message(workspace: &Workspace, message: &str) -> Result<Checked> {
     let open: Vec<_> = issues.iter().filter(|name| find(&known, name).is_none()).cloned().collect();
     let Some(first) = open.first() else {
         return Ok(Checked {
-            closures: issues.iter().filter_map(|name| find(&known, name)).cloned().collect(),
+            closures: issues.iter().filter_map(|name| Some(find(&known, name)?.what.clone())).collect(),
         });
     };
     // A shell takes `#12` for a comment.

@@ -10,7 +10,7 @@ use super::install::{Agent, imports};
 use crate::env::Env;
 use crate::error::Result;
 use crate::ledger::{self, Events};
-use crate::lesson::{Id, Record, Warning};
+use crate::lesson::{Event, Id, Record, Warning};
 use crate::matching::Matcher;
 use crate::packet::run::{Entry, Memory};
 use crate::packet::{self, Delivery, Extras, Limits, Packet, Query, Ranking, Reader, Status, Vote};
@@ -38,11 +38,13 @@ pub struct Request {
     pub continues: bool,
     /// A line to put after the packet.
     pub postscript: Option<&'static str>,
+    /// What is wrong with the call itself. The packet then says so, and holds no lesson.
+    pub fault: Option<String>,
 }
 
 impl Request {
     pub fn new(via: Via, query: Query, run: Option<String>) -> Self {
-        Self { query, via, run, budget: None, explain: false, continues: false, postscript: None }
+        Self { query, via, run, budget: None, explain: false, continues: false, postscript: None, fault: None }
     }
 }
 
@@ -104,8 +106,8 @@ impl Site {
 
 pub fn run(site: &Site, request: &Request) -> Injected {
     let (workspace, settings) = (&site.workspace, &site.workspace.config.packet);
-    let mut faults = Vec::new();
-    let records = records(workspace, &mut faults);
+    let mut faults = Vec::from_iter(request.fault.clone());
+    let records = if faults.is_empty() { records(workspace, &mut faults) } else { None };
     faults.extend(site.fault.clone());
     let votes = readable(workspace.events::<Vote>(), &mut faults);
     let memory = memory(workspace, request.run.as_deref(), &mut faults);
@@ -169,7 +171,7 @@ pub fn run(site: &Site, request: &Request) -> Injected {
 }
 
 /// The records that can be read, or `None` if there should be some and none can.
-fn records(workspace: &Workspace, faults: &mut Vec<String>) -> Option<Vec<Record>> {
+pub(super) fn records(workspace: &Workspace, faults: &mut Vec<String>) -> Option<Vec<Record>> {
     let dir = workspace.disk.root.join(record_file::DIR);
     if dir.symlink_metadata().is_ok() && !dir.is_dir() {
         faults.push(format!("{} is not a folder", record_file::DIR));
@@ -181,7 +183,7 @@ fn records(workspace: &Workspace, faults: &mut Vec<String>) -> Option<Vec<Record
     Some(snapshot.records).filter(|records| !records.is_empty() || snapshot.damaged.is_empty())
 }
 
-fn readable<T>(read: Result<Events<T>>, faults: &mut Vec<String>) -> Vec<crate::lesson::Event<T>> {
+pub(super) fn readable<T>(read: Result<Events<T>>, faults: &mut Vec<String>) -> Vec<Event<T>> {
     let Ok(read) = read.map_err(|error| faults.push(error.message)) else { return Vec::new() };
     faults.extend(read.warnings.iter().map(Warning::to_string));
     read.events
@@ -196,7 +198,7 @@ pub fn memory(workspace: &Workspace, run: Option<&str>, faults: &mut Vec<String>
 }
 
 /// Adds to what `run` remembers.
-pub fn remember(workspace: &Workspace, run: &str, entry: Entry) -> Result<()> {
+pub fn remember(workspace: &Workspace, run: &str, entry: &Entry) -> Result<()> {
     if workspace.dry_run {
         return Ok(());
     }
@@ -214,7 +216,7 @@ fn loaded_files(workspace: &Workspace, agent: Option<Agent>, query: &Query) -> B
 
 fn record(workspace: &Workspace, request: &Request, injected: &mut Injected) -> Result<()> {
     // A spool in just any folder would make a workspace of it, and of all that is below it.
-    let has_a_place = workspace.repo.is_some() || workspace.disk.root.join(".lessons").is_dir();
+    let has_a_place = workspace.repo.is_some() || workspace.is_set_up();
     if injected.text.is_empty() || workspace.dry_run || !has_a_place {
         return Ok(());
     }
@@ -240,7 +242,7 @@ fn record(workspace: &Workspace, request: &Request, injected: &mut Injected) -> 
         .run
         .iter()
         .filter(|_| request.continues)
-        .try_for_each(|run| remember(workspace, run, sent.clone()))
+        .try_for_each(|run| remember(workspace, run, &sent))
 }
 
 fn explain(ranking: &Ranking<'_>, packet: &Packet) -> Vec<Explanation> {

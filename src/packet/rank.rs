@@ -25,6 +25,8 @@ const TASK_END: usize = 4_000;
 pub struct Query {
     pub task: Option<String>,
     pub who: Option<String>,
+    /// The agent's own name for its kind, which is a role only where the project uses it as one.
+    pub persona: Option<String>,
     pub stage: Option<String>,
     pub scope: Vec<String>,
     /// Relative to the workspace, with `/`.
@@ -99,7 +101,9 @@ pub fn rank<'a>(
     matcher: &Matcher,
 ) -> Ranking<'a> {
     let task = ends(query.task.as_deref().unwrap_or_default().trim());
-    let who = Facet::given(&query.who).or_classify(&settings.who, &task);
+    let roles = || records.iter().flat_map(|record| &record.who).chain(settings.who.keys());
+    let persona = query.persona.as_ref().filter(|name| roles().any(|role| role.eq_ignore_ascii_case(name)));
+    let who = Facet::given(query.who.as_ref().or(persona)).or_classify(&settings.who, &task);
     let stage = Facet::given(&query.stage).or_classify(&settings.stages, &task);
     let (scope, mut globs) = (Facet::given(&query.scope), Globs::default());
     let mut paths: Vec<&str> = query.paths.iter().map(String::as_str).collect();
