@@ -4,7 +4,7 @@ use super::Settings;
 use super::machine::{self, Next, Position};
 use super::observe::{Nearby, Observed};
 use super::rate::Rate;
-use crate::lesson::{Id, Request, Review, State, wording};
+use crate::lesson::{Id, Review, State, wording};
 
 pub fn sentence(
     id: Id,

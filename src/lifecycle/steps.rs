@@ -9,7 +9,7 @@ use super::events::{Closure, Prevention, Trial};
 use super::machine::{self, Next, Position};
 use super::observe::{Nearby, Observed, Observer, guardrail_of};
 use super::rate::Rate;
-use crate::lesson::{Action, Day, Event, Evidence, Id, Link, Record, Request, Review, State, Tag, wording};
+use crate::lesson::{Action, Day, Event, Evidence, Id, Link, Record, Request, Review, Tag, wording};
 use crate::views::message::Message;
 use crate::views::plan::Change;
 

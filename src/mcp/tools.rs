@@ -124,7 +124,7 @@ impl Server {
     /// List every lesson that has a record, with its state.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     fn list(&self, _: Parameters<inputs::Nothing>) -> CallToolResult {
-        self.call(list::run)
+        self.call(|workspace| list::run(workspace, &list::Filter::default()))
     }
 
     /// Explain one lesson: its evidence, its history, and what it needs next.

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::decide::{self, Answer, Decided, Which};
+use super::link::{self, Judge, Linked};
 use super::propose::{self, Drafter};
 use super::{Knowledge, Workspace};
 use crate::decision::{self, Amendment};
@@ -172,13 +173,7 @@ pub fn answer(workspace: &Workspace, id: Id, answer: &Answer, by: Option<&str>) 
 }
 
 /// An operator's word on whether two wordings are one lesson, and the commits that follow from it.
-pub fn verdict(
-    workspace: &Workspace,
-    a: Id,
-    b: Id,
-    same: bool,
-    by: Option<&str>,
-) -> Result<Vec<super::Applied>> {
-    workspace.record(None, crate::lesson::Verdict { a, b, same, by: Some(workspace.operator(by)?.name) })?;
-    Ok(Vec::new())
+pub fn verdict(workspace: &Workspace, a: Id, b: Id, same: bool, by: Option<&str>) -> Result<Linked> {
+    let (a, b) = (&a.to_string(), &b.to_string());
+    link::run(workspace, &link::Request { a, b, same, judge: Judge::Shell { by } })
 }

@@ -74,16 +74,12 @@ pub fn run(workspace: &Workspace) -> Result<Status> {
         one_day_short: one_day_short(workspace, &survey),
         due: due.iter().map(|step| step.message.subject().to_owned()).collect(),
         sizes: workspace.gauges(&workspace.disk, &desk.snapshot),
-        unsent: in_pull_requests.then(|| unsent(workspace)).transpose()?,
+        unsent: in_pull_requests.then(|| super::pr::unsent(workspace)).transpose()?,
         next: None,
         warnings: [&desk.knowledge.warnings[..], &assessed.warnings].concat(),
     };
     status.next = status.next(!desk.snapshot.damaged.is_empty());
     Ok(status)
-}
-
-fn unsent(workspace: &Workspace) -> Result<usize> {
-    Ok(crate::ledger::unfiled(&workspace.disk, &workspace.spool())?.iter().map(|filing| filing.events).sum())
 }
 
 /// Days that lie too far back to count together with today are no help, so those are left out.

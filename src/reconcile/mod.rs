@@ -16,7 +16,6 @@ mod whole;
 pub use conflict::starts as conflicts;
 pub use draft::{Effect, Taken};
 pub use entry::agrees;
-pub use join::join;
 pub use lines::{is_spacer, says, why_not, words};
 pub use records::{lacks_approval, logged_state, twins};
 pub use whole::{Inputs, Unmerged, reconcile};

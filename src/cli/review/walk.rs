@@ -163,11 +163,12 @@ impl Walk<'_, '_> {
             }
             (Act::Verdict { a, b, same }, _) => {
                 self.console.working("review");
-                let steps = review::verdict(self.workspace, a, b, same, self.by)?;
+                let linked = review::verdict(self.workspace, a, b, same, self.by)?;
                 let done = if self.workspace.dry_run { "Would record" } else { "Recorded" };
                 let verdict = if same { "one lesson" } else { "different lessons" };
                 self.console.paragraph(0, format!("{}: {a} and {b} are {verdict}.", Style::Good.paint(done)));
-                steps.iter().for_each(|applied| phrases::committed(self.console, applied));
+                linked.commits.iter().for_each(|applied| phrases::committed(self.console, applied));
+                self.console.warnings(&linked.warnings);
                 if matches!(item, Item::Question { .. }) || self.workspace.dry_run {
                     return Ok(Turn::Done("answered"));
                 }

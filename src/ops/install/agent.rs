@@ -105,7 +105,7 @@ impl Agent {
         matches!(self, Self::Claude | Self::Codex)
     }
 
-    fn next_steps(self) -> Vec<String> {
+    pub fn next_steps(self) -> Vec<String> {
         let step = match self {
             Self::Claude | Self::Gemini => {
                 "start a new session in this folder, and trust the folder if asked"
