@@ -88,7 +88,10 @@ impl Observer<'_> {
             observations.partition_point(|it| moment.is_some_and(|moment| !it.is_after(moment)))
         };
 
-        let recent = rate(&observations);
+        // A lesson decays only after a whole window in force. Without this, a clone that lacks the notes
+        // would take the quoted evidence from before the approval for the latest days.
+        let is_past_its_start = observed == Observed::Days && record.state == State::Decaying;
+        let recent = rate(&observations[if is_past_its_start { after(activated) } else { 0 }..]);
         let threshold = match observed {
             Observed::Outcomes => Rate::per_cent(settings.threshold),
             Observed::Days => {

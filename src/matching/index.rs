@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::profile::{Profile, score};
@@ -69,14 +68,5 @@ impl Index {
         );
         near.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         near
-    }
-
-    /// Every pair of places, the earlier first, that scores `floor` or more.
-    pub fn pairs(profiles: &[Profile], floor: f64) -> Vec<(usize, usize)> {
-        let index = Self::new(profiles);
-        let earlier = |(later, profile)| {
-            index.near_among(profile, floor, 0..later).into_iter().map(move |(earlier, _)| (earlier, later))
-        };
-        profiles.par_iter().enumerate().flat_map_iter(earlier).collect()
     }
 }

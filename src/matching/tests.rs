@@ -159,7 +159,9 @@ proptest! {
                 }
             }
         }
-        let mut found = Index::pairs(&profiles, 0.3);
+        let index = Index::new(&profiles);
+        let near = |(later, it)| index.near_among(it, 0.3, 0..later).into_iter().map(move |(at, _)| (at, later));
+        let mut found: Vec<_> = profiles.iter().enumerate().flat_map(near).collect();
         found.sort_unstable_by_key(|&(earlier, later)| (later, earlier));
         prop_assert_eq!(found, expected);
     }

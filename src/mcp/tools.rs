@@ -91,7 +91,9 @@ impl Server {
                 (None, Some(text), None, None) => Way::New(text),
                 (None, None, Some(reason), Some(only)) => Way::OneOff { reason, only },
                 _ => {
-                    return Err(Error::usage("give exactly one of `lesson`, `new`, or `one_off` with `only`"));
+                    return Err(Error::usage(
+                        "give exactly one of `lesson`, `new`, or `one_off` with `only`",
+                    ));
                 }
             };
             close::run(workspace, &input.issue, &way, self.run(&input.run))

@@ -94,7 +94,7 @@ fn known_source(stem: &str) -> Option<Place> {
         ".learnings/learnings" | ".learnings/errors" => Layout::Log,
         "tasks/lessons" => Layout::Collection,
         _ => match below(stem, "docs/solutions")?.rsplit('/').next()? {
-            "readme" | "index" | "template" | "_template" => return None,
+            "" | "readme" | "index" | "template" | "_template" => return None,
             _ => Layout::Solution,
         },
     };
@@ -105,6 +105,7 @@ fn in_note_folder(stem: &str, settings: &Settings) -> Option<Place> {
     let rest = settings
         .note_folders()
         .filter_map(|folder| below(stem, &folder.to_lowercase()))
+        .filter(|rest| !rest.is_empty())
         .min_by_key(|rest| rest.len())?;
     let (folders, name) = rest.rsplit_once('/').unwrap_or(("", rest));
     let mut folders = folders.split('/').filter(|folder| !folder.is_empty());

@@ -1,15 +1,14 @@
 //! Reads back what was emitted. Nothing is recomputed.
 
 use jiff::Timestamp;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{Workspace, naming};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::ledger;
-use crate::lesson::{Day, Event, Id, Record, Warning};
-use crate::packet::{self, Delivery, Emitted, Totals, Vote};
+use crate::lesson::{Day, Event, Id, Warning};
+use crate::packet::{Delivery, Emitted};
 
 /// How many deliveries are shown when nothing narrows the search.
 const LATEST: usize = 20;
@@ -92,11 +91,4 @@ fn ids_of(workspace: &Workspace, typed: &str) -> Result<Vec<Id>> {
         let sent = ledger::read_where(&workspace.disk, &workspace.spool(), &has_it)?;
         if sent.events.is_empty() { Err(error) } else { Ok(vec![id]) }
     })
-}
-
-/// The deliveries and votes of each lesson that has any, and what could not be read of them.
-pub fn totals(workspace: &Workspace, records: &[Record]) -> Result<(FxHashMap<Id, Totals>, Vec<Warning>)> {
-    let (deliveries, votes) = (workspace.events::<Emitted>()?, workspace.events::<Vote>()?);
-    let totals = packet::totals(records, &deliveries.events, &votes.events);
-    Ok((totals, [deliveries.warnings, votes.warnings].concat()))
 }

@@ -44,7 +44,16 @@ pub struct Request {
 
 impl Request {
     pub fn new(via: Via, query: Query, run: Option<String>) -> Self {
-        Self { query, via, run, budget: None, explain: false, continues: false, postscript: None, fault: None }
+        Self {
+            query,
+            via,
+            run,
+            budget: None,
+            explain: false,
+            continues: false,
+            postscript: None,
+            fault: None,
+        }
     }
 }
 
@@ -238,11 +247,7 @@ fn record(workspace: &Workspace, request: &Request, injected: &mut Injected) -> 
     };
     workspace.record(request.run.clone(), delivery)?;
     injected.recorded = true;
-    request
-        .run
-        .iter()
-        .filter(|_| request.continues)
-        .try_for_each(|run| remember(workspace, run, &sent))
+    request.run.iter().filter(|_| request.continues).try_for_each(|run| remember(workspace, run, &sent))
 }
 
 fn explain(ranking: &Ranking<'_>, packet: &Packet) -> Vec<Explanation> {

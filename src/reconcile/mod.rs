@@ -26,7 +26,7 @@ use crate::config::Config;
 use crate::decision::{Amendment, Signature};
 use crate::error::Result;
 use crate::lesson::{Day, Record, Warning};
-use crate::store::{self, Snapshot, Source};
+use crate::store::{Snapshot, Source};
 use crate::views::message::Message;
 use crate::views::plan::{Change, Plan, Role};
 use crate::views::{FlawKind, block};
@@ -101,31 +101,4 @@ pub fn adopt(
 pub fn reworded(record: &Record, line: &block::Line, signed: Signature<'_>) -> Option<Record> {
     let text = lines::rewording(line, record).filter(|text| draft::too_long(text).is_none())?;
     Some(lines::amended(record, &Amendment { text: Some(text), target: None }, signed))
-}
-
-/// The records whose rule lines in `source` say something else, with that as the operator's wording.
-/// The lines need no edit. What is ambiguous is left for `sync`.
-pub fn rewordings(
-    source: &dyn Source,
-    config: &Config,
-    snapshot: &Snapshot,
-    signed: Signature<'_>,
-) -> Result<Vec<Change>> {
-    let mut draft = Draft::new(source, config, snapshot, signed);
-    for file in store::rule_files(source, &config.routes, snapshot, &[])? {
-        let content = file.content.clone()?.unwrap_or_default();
-        for line in block::lines(&content).map_err(|flaw| flaw.in_file(&file.path))? {
-            let record = line
-                .id
-                .and_then(|id| draft.get(id))
-                .filter(|record| file.must_hold(record) && !draft.is_changed(record.id));
-            let after = record.and_then(|record| {
-                let after = reworded(record, &line, signed)?;
-                let is_another = draft.worded(&after.title).is_some_and(|other| other.id != record.id);
-                (!is_another && !lines::is_left_behind(record, &after.title)).then_some(after)
-            });
-            after.into_iter().for_each(|after| draft.put(after));
-        }
-    }
-    Ok(draft.changes())
 }

@@ -197,7 +197,10 @@ fn a_repeat_withdraws_the_request_to_retire_and_a_second_revives_the_rule() {
 fn a_clone_without_the_notes_leaves_a_request_alone() {
     let (time, _) = requested();
     time.git(&["clone", "-q", ".", "../clone"]);
-    assert_eq!(time.at("../clone").json(&["maintain"])["steps"], json!([]));
+    let clone = time.at("../clone");
+    assert_eq!(clone.json(&["maintain"])["steps"], json!([]));
+    clone.write("memory/2026-04-19.md", "A quiet day.\n");
+    assert_eq!(clone.json(&["maintain"])["steps"], json!([]));
 }
 
 #[test]
@@ -321,7 +324,7 @@ fn of_72_guardrails_the_one_that_keeps_failing_becomes_a_lesson_and_fades() {
     );
     assert_eq!(time.records()[0]["guardrail"], "g0");
     let log = time.ok(&["log", &time.id()]);
-    ["from new to active", "from active to decaying", "from decaying to inactive"]
+    ["active    rule 1: 12 of", "decaying  rule 3: 6 of", "inactive  rule 5: 2 of"]
         .iter()
         .for_each(|step| assert_has(&log, step));
     assert_eq!(time.filed("outcomes").len(), 124 * 72);

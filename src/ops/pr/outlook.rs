@@ -7,13 +7,13 @@ use super::name::Name;
 use super::rolling::Rolling;
 use super::site::{Sent, Site};
 use super::{Report, asked, rebuild};
-use crate::decision::{self, Amendment};
+use crate::decision::{self, Signature};
 use crate::error::Result;
 use crate::forge::State;
-use crate::lesson::{Action, Id, Record, Request, markdown};
+use crate::lesson::{Action, Id, Record, Request};
 use crate::ops::{Knowledge, due};
+use crate::reconcile;
 use crate::store::{Snapshot, Source};
-use crate::views::block;
 use crate::views::plan::Change;
 
 pub struct Outlook {
@@ -162,16 +162,11 @@ pub fn take_rewordings(
         for line in rebuild::lines(&files.read(&path).unwrap_or_default()) {
             let record =
                 line.id.and_then(|id| records.get(id)).filter(|it| it.rule_file() == Some(&path) && may(it));
-            let Some(record) = record.filter(|record| !block::says(&line.markdown, &record.title)) else {
-                continue;
-            };
+            let Some(record) = record else { continue };
             let was_just_merged = site.records.get(record.id).is_some_and(is_just_merged);
             let by = record.decided_by.as_deref().filter(|_| was_just_merged).unwrap_or(NOT_YET_KNOWN);
-            let mut after = record.clone();
-            let text = markdown::flatten(&line.markdown).trim_end_matches('.').to_owned();
-            let changed = decision::amend(&mut after, &Amendment { text: Some(text), target: None });
-            after.log(site.workspace.env.now(), Action::Edited, Some(by), &changed.join("; "));
-            set(records, Some(after));
+            let after = reconcile::reworded(record, &line, Signature { at: site.workspace.env.now(), by });
+            set(records, after);
         }
     }
 }
