@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "Matching")]
 pub struct Settings {
-    /// The score, from 0 to 1, from which two wordings are offered as a question.
+    /// The score, from 0 to 1, from which two wordings are related: `note` and `find` show them.
     pub related: f64,
+    /// The score from which a related pair is put to the operator, who did not ask for it.
+    pub ask: f64,
     /// The score from which two wordings are likely one lesson or, with a warning, a conflict.
     pub likely: f64,
     /// The score from which a line in a rule file covers even a lesson that is ready on its own.
@@ -25,6 +27,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             related: 0.15,
+            ask: 0.3,
             likely: 0.47,
             covered: 0.75,
             stop_words: Vec::new(),
@@ -37,7 +40,9 @@ impl Default for Settings {
 impl Settings {
     /// Names the first value that cannot work.
     pub fn validate(&self) -> Result<(), String> {
-        for (key, value) in [("related", self.related), ("likely", self.likely), ("covered", self.covered)] {
+        for (key, value) in
+            [("related", self.related), ("ask", self.ask), ("likely", self.likely), ("covered", self.covered)]
+        {
             if !(value > 0.0 && value <= 1.0) {
                 return Err(format!("matching.{key} is {value}: expected a score above 0 and at most 1"));
             }

@@ -32,6 +32,8 @@ pub fn untagged(text: &str, words: &Words, cue: Cue) -> Option<Reason> {
         || !advises && (scan.starts_with(List::Filler) || says_none(&scan))
     {
         Reason::Filler
+    } else if !advises && scan.around(List::Credentials).any(|(_, after)| after.starts_with([':', '：'])) {
+        Reason::Login
     } else if is_tool_output(text) && (!advises || text.starts_with(['{', '['])) {
         Reason::ToolOutput
     } else if text.ends_with([':', '：'])

@@ -47,6 +47,7 @@ pub enum List {
     Empty,
     Filler,
     Continuations,
+    Credentials,
     Status,
     Progress,
     Advice,

@@ -115,7 +115,12 @@ impl Survey<'_> {
             other < at && !groups.certain.different(group.id, known.id) && group.entries.iter().any(is_new)
         };
         let nearest = self.map.nearest(groups.profiles_of(at).first()?, is_open, 1).pop();
-        nearest.filter(|tie| tie.comparison.warnings.is_empty())
+        // One word in common is nearly always chance.
+        nearest.filter(|Tie { comparison: it, .. }| {
+            it.warnings.is_empty()
+                && it.shared.len() > 1
+                && it.score >= self.map.inputs.matcher.settings().ask
+        })
     }
 
     fn home(&self, id: Id) -> Option<usize> {

@@ -100,6 +100,15 @@ fn close_survives_a_kill_at_every_step() {
 }
 
 #[test]
+fn sync_survives_a_kill_at_every_step() {
+    let sandbox = Sandbox::new();
+    sandbox.proposed(RULE);
+    let queue = "memory/pending-rules.md";
+    sandbox.write(queue, sandbox.read(queue).replace("⏳ Pending review", "Approved"));
+    survives_every_kill(&sandbox, &["sync", "--by", "Operator"]);
+}
+
+#[test]
 fn a_commit_that_outlives_its_killed_command_is_waited_for() {
     let sandbox = Sandbox::new();
     let id = sandbox.proposed(RULE);

@@ -3,6 +3,7 @@
 
 mod sandbox;
 
+mod agents;
 mod close;
 mod commits;
 mod core_loop;
@@ -11,10 +12,16 @@ mod faults;
 mod guard;
 mod kills;
 mod lifecycle;
+mod links;
 mod maintain;
+mod manners;
 mod note;
+mod overview;
+mod packets;
 #[cfg(unix)]
 mod pr;
 mod reading;
+#[cfg(unix)]
+mod review;
 mod rule_files;
 mod timeline;

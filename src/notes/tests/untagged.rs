@@ -188,3 +188,10 @@ fn the_configuration_adds_words() {
     assert_eq!(found, [2, 6]);
     assert_eq!(note(text).sightings, []);
 }
+
+#[test]
+fn a_login_among_lessons_is_not_one() {
+    let advice = "Password: never put one in a URL";
+    assert_lessons(&format!("## Lessons\n- Wiki creds: shop / plain words here\n- {advice}"), &[advice]);
+    assert_lessons("## 教训\n- 后台账号：shop 和一些普通的字", &[]);
+}

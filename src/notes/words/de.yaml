@@ -16,3 +16,4 @@ filler: [nichts neues, nichts besonderes, nichts zu, keine neuen, keine besonder
 status: [erledigt, fertig]
 advice: [immer, nie, niemals, muss, müssen, sollte, sollten, vermeiden, statt, zuerst, unbedingt]
 connectives: [aus, von, vom, für, zu, zum, zur, des, der, und]
+credentials: [passwort, zugangsdaten]

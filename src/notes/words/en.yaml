@@ -71,6 +71,8 @@ filler: [nothing new to record, nothing to record, nothing to report, nothing to
   there were no new, there are no new, there was nothing, there is nothing new, one-line description, brief description]
 # An item that starts with one of these goes on from the one before it.
 continuations: [or else, or use, and then, this also, this specifically]
+# Before a colon, these announce a login, which must not be quoted in a proposal.
+credentials: [creds, credentials, password, passphrase, login, pin code]
 # An item that starts with one of these, and gives no advice, reports work.
 status: [added, updated, created, completed, finished, done, deployed, merged, shipped, published, posted, wrote,
   saved, logged, recorded, documented, committed, pushed, implemented, built, reviewed, distilled, captured, see,

@@ -16,3 +16,4 @@ filler: [nada nuevo, nada que, sin novedad*, ninguna lección, no hay nada, no h
 status: [hecho, completado]
 advice: [siempre, nunca, debe, debes, hay que, evitar, evita, en lugar de, en vez de, antes de]
 connectives: [de, del, para, sobre, y]
+credentials: [contraseña, credenciales]

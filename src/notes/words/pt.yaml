@@ -16,3 +16,4 @@ filler: [nada de novo, nada novo, nada a, sem novidade*, nenhuma lição, últim
 status: [feito, concluído]
 advice: [sempre, deve, é preciso, evite, em vez de]
 connectives: [do, da, e]
+credentials: [senha, credenciais]

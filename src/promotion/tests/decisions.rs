@@ -108,7 +108,10 @@ fn neighbours_show_conflicts_and_rejections_but_never_call_a_likely_wording_the_
 
 #[test]
 fn questions_begin_with_those_that_a_decision_waits_for_and_end_when_answered() {
-    let (related, repeat) = ("Export the shell history weekly", "Always quote your shell variables");
+    let (related, repeat) = (
+        "Export the finished orders to the bookkeeper weekly, as one file",
+        "Always quote your shell variables",
+    );
     let world =
         World::of(&[(0, EXPORT), (1, related), (2, REWORDED), (3, repeat)]).record(OTHER, Review::Approved);
     let asked = |world: &World| {

@@ -1,0 +1,92 @@
+//! What an operator sees: `status`, `list`, `log` and `report`.
+
+use serde_json::json;
+
+use crate::sandbox::{RULE, Ran, Sandbox, assert_has, assert_lacks};
+
+#[test]
+fn a_bare_command_is_the_status_and_fits_one_screen() {
+    let sandbox = Sandbox::example();
+    let screen = Ran::of(sandbox.lessons(&[]).env("COLUMNS", "80")).exits(0).stdout;
+    assert!(
+        screen.lines().count() <= 30 && screen.lines().all(|line| line.chars().count() <= 80),
+        "{screen}"
+    );
+    assert_eq!(sandbox.ok(&[]), sandbox.ok(&["status"]));
+    let status = sandbox.json(&["status"]);
+    let counts: Vec<_> = status["states"].as_array().unwrap().iter().map(|it| it["count"].clone()).collect();
+    assert_eq!(counts, [1, 2, 1, 2]);
+    assert_eq!(status["debt"][0]["id"], "L-64nydvjv");
+    assert_eq!(status["one_day_short"][0]["id"], "L-hdbc703v");
+    assert_eq!(status["next"]["command"], "lessons review");
+    assert_eq!(sandbox.dirt(), "");
+}
+
+#[test]
+fn an_empty_workspace_is_told_how_to_begin() {
+    assert_has(&Sandbox::without_git().ok(&[]), "lessons init");
+}
+
+#[test]
+fn one_shared_word_is_no_question_for_the_operator() {
+    let sandbox = Sandbox::new();
+    sandbox.approved(RULE);
+    sandbox.note("2026-03-10", "[RULE] Open a ticket");
+    assert_eq!(sandbox.json(&["status"])["questions"], json!([]));
+    sandbox.note("2026-03-10", "[RULE] Always open the export before you call it finished");
+    assert_has(&sandbox.ok(&["status"]), "Same or different?");
+}
+
+#[test]
+fn a_lesson_must_pass_every_filter_of_a_list() {
+    let sandbox = Sandbox::example();
+    sandbox.ok(&["edit", "L-tm2g5j6n", "--who", "Reporter"]);
+    for (filter, expected) in [
+        (&["--state", "active,decaying", "--tag", "rule"][..], &["L-bh6dpprz", "L-tm2g5j6n"][..]),
+        (&["--review", "REJECTED"], &["L-5c4w44wn"]),
+        (&["--who", "reporter"], &["L-tm2g5j6n"]),
+        (&["--state", "new", "--review", "approved"], &[]),
+    ] {
+        let listed = sandbox.json(&[&["list"], filter].concat());
+        let ids: Vec<_> = listed["lessons"].as_array().unwrap().iter().map(|it| &it["id"]).collect();
+        assert_eq!(ids, expected);
+    }
+    sandbox.run(&["list", "--state", "sleepy"]).exits(2);
+}
+
+#[test]
+fn the_log_tells_a_life_in_order_with_its_commits() {
+    let sandbox = Sandbox::new();
+    let id = sandbox.approved(RULE);
+    let approval = sandbox.git(&["rev-parse", "--short=7", "HEAD"]);
+    sandbox.set_now("2026-03-20T12:00:00Z");
+    sandbox.ok(&["retire", &id, "--reason", "Exports are gone"]);
+    let log = sandbox.ok(&["log", &id]);
+    let rows: Vec<_> = log.lines().filter(|line| line.starts_with("2026")).collect();
+    let verbs: Vec<_> = rows.iter().filter_map(|row| row.split_whitespace().nth(1)).collect();
+    assert_eq!(verbs, ["noted", "noted", "proposed", "approved", "retired"]);
+    assert_has(rows[3], &approval);
+    assert_has(rows[4], "Exports are gone");
+}
+
+#[test]
+fn the_report_is_one_file_in_which_users_text_stays_text() {
+    let sandbox = Sandbox::example();
+    let id = sandbox.proposed("Never trust `</style><script>alert(1)</script>` or `\"><img src=x>`");
+    sandbox.ok(&["reject", &id, "--reason", "<iframe src=//example.com>"]);
+    sandbox.ok(&["report", "--out", "../out/report.html"]);
+    let page = sandbox.read("../out/report.html");
+    ["<script", "<img", "<iframe", "url(", "@import"].iter().for_each(|part| assert_lacks(&page, part));
+    ["&lt;script&gt;", "<svg", RULE].iter().for_each(|part| assert_has(&page, part));
+    assert_lacks(&page, &sandbox.base.display().to_string());
+    assert_eq!(sandbox.ok(&["report", "--out", "-"]), page);
+}
+
+#[test]
+fn the_report_replaces_no_other_file_and_needs_no_lesson() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.refused(&["report", "--out", "AGENTS.md"]), "is not a report");
+    sandbox.ok(&["report", "--out", "report.html", "--dry-run"]);
+    assert_eq!(sandbox.dirt(), "");
+    assert_eq!(sandbox.json(&["report", "--out", "report.html"])["lessons"], 0);
+}
