@@ -53,15 +53,21 @@ fn measure(set: &str, name_misses: bool) -> (usize, usize) {
 
 #[test]
 fn the_fitting_lesson_is_among_the_first_three() {
-    let (found, all) = measure(include_str!("../../tests/data/tasks.jsonl"), true);
-    assert!(found * 10 >= all * 9, "{found} of {all}");
+    for set in [
+        include_str!("../../tests/data/tasks.jsonl"),
+        include_str!("../../tests/data/tasks-more.jsonl"),
+        include_str!("../../tests/data/tasks-oblique.jsonl"),
+    ] {
+        let (found, all) = measure(set, true);
+        assert!(found * 10 >= all * 9, "{found} of {all}");
+    }
 }
 
 /// Its misses are never shown, so that nobody fits the word lists to them.
 #[test]
 fn so_it_is_for_tasks_held_out_from_tuning() {
     let (found, all) = measure(include_str!("../../tests/data/tasks-held-out.jsonl"), false);
-    assert!(found * 100 >= all * 85, "{found} of {all}");
+    assert!(found * 10 >= all * 9, "{found} of {all}");
 }
 
 #[test]
