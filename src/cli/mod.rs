@@ -46,7 +46,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{FromArgMatches, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use commands::Command;
 use console::{Console, Style};
@@ -79,7 +79,9 @@ struct Cli {
 pub fn run(args: impl IntoIterator<Item = OsString>, out: &mut dyn Write, err: &mut dyn Write) -> ExitCode {
     let mut console = Console::new(out, err);
     let args: Vec<_> = args.into_iter().collect();
-    let parsed = help::command().try_get_matches_from(&args).and_then(|mut matches| {
+    // Laying out the help would cost every prompt's hook a millisecond, so it waits until it is shown.
+    let matches = Cli::command().try_get_matches_from(&args);
+    let parsed = matches.or_else(|_| help::command().try_get_matches_from(&args)).and_then(|mut matches| {
         let name = matches.subcommand_name().unwrap_or("status").to_owned();
         Ok((Cli::from_arg_matches_mut(&mut matches)?, name))
     });

@@ -1,8 +1,6 @@
 //! The figures of docs/matching.md, from the sets of wordings in tests/data. These are
 //! model-written and model-labelled.
 
-use std::io::Write;
-
 use serde::Deserialize;
 
 use super::{Index, Matcher, Profile, Relation, Settings};
@@ -77,7 +75,7 @@ fn measure(set: &str) -> Figures {
 
 fn assert_targets(set: &str) {
     let figures = measure(set);
-    writeln!(std::io::stderr(), "{figures:?}").unwrap();
+    println!("{figures:?}");
     // Each bound leaves room to the one that we promise, which is in the comment.
     assert!(figures.in_top_three.percent() >= 87); // 85
     assert!(figures.repeats_likely.percent() >= 55); // 45

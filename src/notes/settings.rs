@@ -122,6 +122,11 @@ impl Settings {
             .get_or_init(|| Globs { sources: glob_set(&self.sources), exclude: glob_set(&self.exclude) })
     }
 
+    /// Indexes the word lists now, so that this can overlap with other work.
+    pub fn prepare(&self) {
+        self.words().skimmer();
+    }
+
     pub(super) fn words(&self) -> &Words {
         self.words.get_or_init(|| Words::new(self))
     }

@@ -104,7 +104,11 @@ impl Words {
         if note.len() < skim::WORTHWHILE {
             return None;
         }
-        Some(self.skimmer.get_or_init(|| Skimmer::new(&self.cues)).as_ref()?.skim(note))
+        Some(self.skimmer()?.skim(note))
+    }
+
+    pub fn skimmer(&self) -> Option<&Skimmer> {
+        self.skimmer.get_or_init(|| Skimmer::new(&self.cues)).as_ref()
     }
 
     /// Finds the listed words in `text`, in any letter case.

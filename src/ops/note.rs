@@ -56,9 +56,9 @@ pub struct Repeated {
 pub fn run(workspace: &Workspace, request: &Request<'_>) -> Result<Noted> {
     let mut lesson = typed_lesson(request)?;
     let mut warnings = Vec::new();
-    let known = workspace
-        .snapshot()
-        .and_then(|snapshot| Ok((Knowledge::load(workspace, &workspace.disk, &snapshot)?, snapshot)));
+    let (snapshot, ()) = rayon::join(|| workspace.snapshot(), || workspace.config.notes.prepare());
+    let known =
+        snapshot.and_then(|snapshot| Ok((Knowledge::load(workspace, &workspace.disk, &snapshot)?, snapshot)));
     let known = match (known, request.same_as) {
         (Ok(known), _) => Some(known),
         (Err(error), Some(_)) => return Err(error),

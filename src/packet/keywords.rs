@@ -3,7 +3,9 @@
 //! Stems are too coarse for lists: they make one word of "product" and "production", and of
 //! "access" and "accessibility".
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lesson::wording::is_cjk;
 
@@ -14,8 +16,12 @@ const ENDINGS: [(&str, &[&str]); 6] =
 /// Numbered sets of keywords.
 #[derive(Default)]
 pub struct Keywords<'a> {
-    /// By first word: the words that follow it, and the set.
-    spaced: FxHashMap<&'a str, Vec<(&'a str, usize)>>,
+    /// Sorted, so that those with one first word stand together.
+    spaced: Vec<Hit<'a>>,
+    /// Where in `spaced` each first word has its keywords.
+    places: FxHashMap<&'a str, Range<usize>>,
+    /// The openings of the first words. Most words have none of them, and need not be taken apart.
+    openings: FxHashSet<[u8; 2]>,
     /// Chinese and Japanese keywords, which are found anywhere.
     unspaced: Vec<(&'a str, usize)>,
 }
@@ -47,25 +53,40 @@ impl<'a> Keywords<'a> {
                 if keyword.contains(is_cjk) {
                     keywords.unspaced.push((keyword, set));
                 } else {
-                    let (first, rest) = keyword.split_once(' ').unwrap_or((keyword, ""));
-                    keywords.spaced.entry(first).or_default().push((rest, set));
+                    let keyword = keyword.split_once(' ').unwrap_or((keyword, ""));
+                    keywords.spaced.push(Hit { set, keyword, senses: 1 });
                 }
             }
         }
+        keywords.spaced.sort_unstable_by_key(|hit| hit.keyword);
+        for same in keywords.spaced.chunk_by_mut(|a, b| a.keyword == b.keyword) {
+            let senses = same.len();
+            same.iter_mut().for_each(|hit| hit.senses = senses);
+        }
+        keywords.retain(|_| true);
         keywords
+    }
+
+    /// Looks only for the `wanted` sets from now on. A keyword's other senses still count against it.
+    pub fn retain(&mut self, wanted: impl Fn(usize) -> bool) {
+        self.spaced.retain(|hit| wanted(hit.set));
+        self.unspaced.retain(|(_, set)| wanted(*set));
+        self.places.clear();
+        for (at, hit) in self.spaced.iter().enumerate() {
+            self.places.entry(hit.keyword.0).or_insert(at..at).end += 1;
+        }
+        self.openings = self.places.keys().map(|first| opening(first)).collect();
     }
 
     /// The distinct keywords of `text`, in order of set.
     pub fn find(&self, text: &str) -> Vec<Hit<'a>> {
         let folded = with_parts(text).to_lowercase();
-        let (words, mut hits): (Vec<_>, _) = (words(&folded).collect(), Vec::new());
-        for (at, word) in words.iter().enumerate() {
+        let (words, mut hits): (Vec<_>, Vec<Hit<'a>>) = (words(&folded).collect(), Vec::new());
+        for (at, word) in words.iter().enumerate().filter(|(_, word)| self.openings.contains(&opening(word)))
+        {
             forms(word, &mut |form| {
-                let Some((first, entries)) = self.spaced.get_key_value(form) else { return };
-                for (rest, set) in entries.iter().filter(|(rest, _)| begins(&words[at + 1..], rest)) {
-                    let senses = entries.iter().filter(|(other, _)| other == rest).count();
-                    hits.push(Hit { set: *set, keyword: (first, rest), senses });
-                }
+                let listed = self.places.get(form).map_or(&[][..], |places| &self.spaced[places.clone()]);
+                hits.extend(listed.iter().filter(|hit| begins(&words[at + 1..], hit.keyword.1)));
             });
         }
         let unspaced = self.unspaced.iter().filter(|(word, _)| !folded.is_ascii() && folded.contains(word));
@@ -74,6 +95,13 @@ impl<'a> Keywords<'a> {
         hits.dedup();
         hits
     }
+}
+
+/// The first two bytes, which all forms of a word have in common.
+fn opening(word: &str) -> [u8; 2] {
+    word.as_bytes()
+        .first_chunk()
+        .map_or([0; 2], |start| start.map(|byte| if byte == b'z' { b's' } else { byte }))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -15,8 +15,8 @@ use crate::matching::{Matcher, Word};
 const SUBJECTS: &str = include_str!("words/subjects.txt");
 
 /// Words with which people ask for anything at all.
-const ASKING: &str =
-    "write help hi hello hey thanks ok okay yes sure great quick sort stuff people ready team";
+const ASKING: &str = "write help hi hello hey thanks ok okay yes sure great quick sort stuff people ready team \
+                      update number plan month top together nice put grab";
 
 /// What a shared word is worth, by how much it says.
 const TOPIC: u64 = 200;
@@ -61,7 +61,15 @@ struct Task<'a> {
     /// By their first letters: the keys and spellings of its longer words.
     beginnings: FxHashMap<[u8; KINDRED_LETTERS], Vec<(u64, String)>>,
     keywords: Keywords<'a>,
-    subjects: FxHashMap<usize, (u64, &'a str)>,
+    subjects: FxHashMap<usize, Subject<'a>>,
+}
+
+/// One of the task's subjects.
+struct Subject<'a> {
+    name: &'a str,
+    strength: u64,
+    /// The one keyword that shows it, if there is no other.
+    only_sign: Option<(&'a str, &'a str)>,
 }
 
 /// The relevance of each of `records`, in their order. `added` are the configuration's subjects.
@@ -101,10 +109,15 @@ impl<'a> Task<'a> {
                 entry.into_iter().for_each(|entry| entry.push((word.key, word.spelling.to_lowercase())));
             }
         }
-        let keywords = Keywords::new(subjects.iter().copied());
+        let mut keywords = Keywords::new(subjects.iter().copied());
         let name = |set: usize| subjects[set].split(',').next().unwrap_or_default();
         let hits = keywords.find(text);
-        let subjects = strengths(&hits).map(|(set, strength)| (set, (strength, name(set)))).collect();
+        let subject = |hits: &[Hit<'a>]| {
+            let set = hits[0].set;
+            (set, Subject { name: name(set), strength: strength(hits), only_sign: only_sign(hits) })
+        };
+        let subjects: FxHashMap<_, _> = hits.chunk_by(|a, b| a.set == b.set).map(subject).collect();
+        keywords.retain(|set| subjects.contains_key(&set));
         Self { matcher, words, beginnings, keywords, subjects }
     }
 
@@ -135,13 +148,26 @@ impl<'a> Task<'a> {
         }
         if !self.subjects.is_empty() {
             let text = topics.fold(record.title.clone(), |text, topic| text + ", " + topic);
-            for (set, strength) in strengths(&self.keywords.find(&text)) {
-                if let Some((asked, name)) = self.subjects.get(&set) {
-                    add(Clue::Subject(set), strength * asked / 2, "subject", name);
-                }
+            for (set, worth) in self.shared_subjects(&text) {
+                add(Clue::Subject(set), worth, "subject", self.subjects[&set].name);
             }
         }
         (links, length)
+    }
+
+    /// The subjects that `text` shares with the task, and what each is worth. One word of the task is
+    /// one piece of evidence, however many subjects list it.
+    fn shared_subjects(&self, text: &str) -> Vec<(usize, u64)> {
+        let mut shared = Vec::new();
+        for hits in self.keywords.find(text).chunk_by(|a, b| a.set == b.set) {
+            let (set, asked) = (hits[0].set, &self.subjects[&hits[0].set]);
+            let is_the_same_word = asked.only_sign.is_some() && asked.only_sign == only_sign(hits);
+            let quarters = if is_the_same_word { 1 } else { 3 };
+            shared.push((asked.only_sign, strength(hits) * asked.strength * quarters / 4, set));
+        }
+        shared.sort_unstable_by(|a, b| b.cmp(a));
+        shared.dedup_by(|a, b| a.0.is_some() && a.0 == b.0);
+        shared.into_iter().map(|(_, worth, set)| (set, worth)).collect()
     }
 
     /// The key of a word of the task that begins `word`, or that `word` begins, an ending aside.
@@ -166,14 +192,16 @@ fn beginning(word: &Word<'_>) -> Option<[u8; KINDRED_LETTERS]> {
     Some(letters.map(|letter: u8| letter.to_ascii_lowercase()))
 }
 
-/// How surely a text is about each of its subjects. A word of many senses is a weak sign, and a
+/// How surely the keywords of one subject show it. A word of many senses is a weak sign, and a
 /// third word adds little.
-fn strengths(hits: &[Hit<'_>]) -> impl Iterator<Item = (usize, u64)> {
-    hits.chunk_by(|a, b| a.set == b.set).map(|hits| {
-        let signs = hits.iter().map(|hit| 36 / (2 + hit.senses.min(4) as u64));
-        let (best, all) = (signs.clone().max().unwrap_or_default(), signs.sum::<u64>());
-        (hits[0].set, (best + (all - best) * 2 / 3).min(22))
-    })
+fn strength(hits: &[Hit<'_>]) -> u64 {
+    let signs = hits.iter().map(|hit| 36 / (2 + hit.senses.min(4) as u64));
+    let (best, all) = (signs.clone().max().unwrap_or_default(), signs.sum::<u64>());
+    (best + (all - best) * 2 / 3).min(22)
+}
+
+fn only_sign<'a>(hits: &[Hit<'a>]) -> Option<(&'a str, &'a str)> {
+    (hits.len() == 1).then(|| hits[0].keyword)
 }
 
 /// Four times the binary logarithm of 1 + lessons / sharers, in whole numbers so that every

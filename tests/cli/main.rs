@@ -7,8 +7,11 @@ mod agents;
 mod close;
 mod commits;
 mod core_loop;
+#[cfg(unix)]
+mod docs;
 mod enforce;
 mod faults;
+mod frozen;
 mod guard;
 mod kills;
 mod lifecycle;

@@ -1,0 +1,66 @@
+//! What the README and the manual show is what happens.
+
+use std::fs;
+
+use pulldown_cmark::{Event, Parser, Tag};
+
+use crate::sandbox::{Ran, Sandbox, assert_has, copy_tree, project};
+
+/// The first fenced block after `heading`.
+fn block(page: &str, heading: &str) -> String {
+    let page = fs::read_to_string(project(page)).unwrap();
+    let fenced = page.split_once(heading).expect(heading).1.split("```").nth(1).unwrap();
+    fenced.split_once('\n').unwrap().1.to_owned()
+}
+
+#[test]
+fn the_tour_ends_in_a_commit_also_in_an_agents_shell_and_at_any_date() {
+    for agent in ["", "1"] {
+        let sandbox = Sandbox::without_git();
+        copy_tree(&project("example-repo"), &sandbox.path("example-repo"));
+        sandbox.write("../home/.gitconfig", "");
+        let mut shell = sandbox.command("sh");
+        shell.args(["-ec", &(block("README.md", "## A one-minute tour") + "lessons check")]);
+        shell.env("CODEX_SANDBOX", agent).env("TMPDIR", &sandbox.base).env_remove("LESSONS_NOW");
+        let said = Ran::of(&mut shell).exits(0).stdout;
+        assert_has(&said, "Decided-by: Operator");
+        assert_has(&said, "\nL-aymxsvak [ADVISE] Try a migration on a copy of the database first\n");
+    }
+}
+
+#[test]
+fn the_status_in_the_readme_is_the_examples() {
+    let shown = Ran::of(Sandbox::example().lessons(&[]).env("COLUMNS", "100")).exits(0).stdout;
+    assert_eq!(block("README.md", "## What an operator sees"), format!("$ lessons\n{shown}"));
+}
+
+#[test]
+fn the_documented_defaults_are_the_defaults() {
+    let sandbox = Sandbox::example();
+    let answers =
+        || [&["scan"][..], &["status"], &["inject", "-n"], &["propose", "-n"]].map(|args| sandbox.json(args));
+    let before = answers();
+    let config = block("docs/configuration.md", "# Configuration").replace("guardrails: {}", "");
+    sandbox.write(".lessons/config.yaml", config + &sandbox.read(".lessons/config.yaml"));
+    assert_eq!(answers(), before);
+}
+
+#[test]
+fn every_link_between_the_pages_leads_somewhere() {
+    let pages = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.chain([project("README.md")]).filter(|page| page.extension().unwrap() == "md") {
+        for event in Parser::new(&fs::read_to_string(&page).unwrap()) {
+            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else {
+                continue;
+            };
+            let (path, anchor) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
+            let target = if path.is_empty() { page.clone() } else { page.with_file_name(path) };
+            assert!(target.exists(), "{} links to {dest_url}", page.display());
+            if !anchor.is_empty() {
+                let slugs =
+                    fs::read_to_string(target).unwrap().to_lowercase().replace('`', "").replace(' ', "-");
+                assert!(slugs.contains(&format!("#-{anchor}\n")), "{} links to {dest_url}", page.display());
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! `tests/data/format-1` is a workspace as the first release stored it. Never change it: every later
+//! version must open it whole.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, copy_tree, project};
+
+fn frozen() -> Sandbox {
+    let sandbox = Sandbox::without_git();
+    sandbox.set_now("2026-03-12T12:00:00Z");
+    copy_tree(&project("tests/data/format-1/workspace"), &sandbox.root);
+    sandbox.git(&["init", "-q"]);
+    sandbox.commit_all("Start");
+    sandbox.write(".git/lessons/spool/votes.jsonl", include_str!("../data/format-1/spooled-votes.jsonl"));
+    sandbox
+}
+
+/// Fields may be added, and none may go or change.
+#[track_caller]
+fn assert_holds(now: &Value, then: &Value) {
+    match then {
+        Value::Object(fields) => fields.iter().for_each(|(key, then)| assert_holds(&now[key], then)),
+        Value::Array(items) => {
+            assert_eq!(now.as_array().map(Vec::len), Some(items.len()), "{now} was {then}");
+            items.iter().enumerate().for_each(|(at, then)| assert_holds(&now[at], then));
+        }
+        _ => assert_eq!(now, then),
+    }
+}
+
+#[test]
+fn every_record_and_event_is_read_as_it_was() {
+    let sandbox = frozen();
+    for line in include_str!("../data/format-1/shown.jsonl").lines() {
+        let then: Value = serde_json::from_str(line).unwrap();
+        let mut now = sandbox.json(&["show", then["record"]["id"].as_str().unwrap()]);
+        assert_eq!(now["warnings"], json!([]));
+        now["recent"] = now["assessment"]["recent"].take();
+        assert_holds(&now, &then);
+    }
+    assert_eq!(sandbox.json(&["check"])["findings"], json!([]));
+    assert_eq!(
+        sandbox.json(&["close", "3", "--one-off", "The disk failed", "--only", "build-03"])["already_closed"],
+        true
+    );
+    assert_eq!(sandbox.json(&["maintain"])["steps"], json!([]));
+    assert_eq!(sandbox.dirt(), "");
+}
+
+#[test]
+fn it_can_still_be_changed() {
+    let sandbox = frozen();
+    sandbox.ok(&["approve", "--all"]);
+    sandbox.ok(&["retire", "L-bh6dpprz", "--reason", "Done"]);
+    assert_eq!(sandbox.json(&["check"])["errors"], 0);
+}
