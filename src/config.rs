@@ -90,7 +90,7 @@ impl Config {
         if files[1..].contains(&&self.queue) {
             return Err(format!("`{}` cannot be both the queue and a rule file", self.queue));
         }
-        self.notes.paths().into_iter().try_for_each(|path| views::route::stays_inside(path.as_ref()))
+        self.notes.paths().into_iter().try_for_each(views::route::stays_inside)
     }
 }
 

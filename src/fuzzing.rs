@@ -66,8 +66,8 @@ pub fn record(bytes: &[u8]) {
 mod tests {
     #[test]
     fn the_kept_inputs_break_nothing() {
-        let parsers: [(&str, fn(&[u8])); 4] = [
-            ("note", super::note),
+        let parsers = [
+            ("note", super::note as fn(&[u8])),
             ("queue", super::queue),
             ("block", super::block),
             ("record", super::record),

@@ -119,7 +119,7 @@ pub fn unfiled(source: &dyn Source, spool: &Spool) -> Result<Vec<Filing>> {
     for kind in spool.kinds() {
         let contents = spool.contents(&kind)?;
         let mut held = filed_ids(source, &kind)?;
-        let mut months: BTreeMap<String, Vec<(Event<Nothing>, &[u8])>> = BTreeMap::new();
+        let mut months = BTreeMap::<_, Vec<_>>::new();
         for line in contents.iter().flat_map(|(_, bytes)| lines::split(bytes)) {
             if let Some(event) =
                 lines::parse_one::<Nothing>(line).ok().filter(|event| held.insert(event.id.clone()))

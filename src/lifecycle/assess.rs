@@ -147,8 +147,7 @@ impl Observer<'_> {
 /// Whether a lesson is inactive by a person's word, and not by its rate.
 pub fn is_retired(record: &Record) -> bool {
     let is_cause = |step: &&Step| {
-        step.state == State::Inactive && matches!(step.action, Action::Moved | Action::Retired)
-            || step.state != State::Inactive
+        step.state != State::Inactive || matches!(step.action, Action::Moved | Action::Retired)
     };
     let cause = record.history.iter().rfind(is_cause);
     record.state == State::Inactive

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::lesson::{MAX_LESSON_CHARS, wording};
 
 const MAX_NAME_CHARS: usize = 100;
 
 /// The numbers by which a lesson moves between its states.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[schemars(rename = "Lifecycle")]
 pub struct Settings {
     /// How many of the latest observations give the recent rate.
     pub window: u16,
@@ -73,11 +72,11 @@ impl Settings {
 }
 
 /// The guardrails that the operator has worded, by name.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(transparent)]
 pub struct Guardrails(BTreeMap<String, Guardrail>);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a guardrail, written { text: \"What an agent must do\" }")]
 struct Guardrail {
     /// The lesson that agents are given while the guardrail keeps failing.

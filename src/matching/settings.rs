@@ -1,11 +1,10 @@
 //! The `matching:` section of the configuration.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 /// How wordings are compared.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[schemars(rename = "Matching")]
 pub struct Settings {
     /// The score, from 0 to 1, from which two wordings are related: `note` and `find` show them.
     pub related: f64,

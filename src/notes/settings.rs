@@ -3,16 +3,14 @@
 use std::sync::OnceLock;
 
 use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::place::{self, Place};
 use super::words::Words;
 
 /// Where notes are, and which words mark a lesson in them.
-#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[schemars(rename = "Notes")]
 pub struct Settings {
     /// The folder of daily notes, in which `note` writes.
     pub dir: String,

@@ -1,13 +1,12 @@
 //! The `recurrence:` section of the configuration.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::lesson::Tag;
 
 /// How often a lesson must be written down before it is proposed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[schemars(rename = "Recurrence")]
 pub struct Settings {
     /// Days count together only if they lie within this many days of each other.
     pub window: u16,

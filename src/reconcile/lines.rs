@@ -88,11 +88,13 @@ impl Rules {
     pub fn read(file: RuleFile, committed: Option<Content>) -> Result<Self> {
         let on_disk = file.content.clone()?;
         let (settled, theirs) = on_disk.as_deref().map(conflict::settle_rule_file).unzip();
-        let lines = block::lines(settled.as_deref().unwrap_or_default()).map_err(|flaw| match conflict::starts(settled.as_deref().unwrap_or_default()).is_empty() {
-            true => flaw.in_file(&file.path),
-            false => Place { path: &file.path, line: Some(flaw.line) }
-                .error("a conflict covers both the lessons block and other text")
-                .hint("settle it by hand, keeping one block with the lines of both sides, then run this again"),
+        let lines = block::lines(settled.as_deref().unwrap_or_default()).map_err(|flaw| {
+            match conflict::starts(settled.as_deref().unwrap_or_default()).is_empty() {
+                true => flaw.in_file(&file.path),
+                false => Place { path: &file.path, line: Some(flaw.line) }
+                    .error("a conflict covers both the lessons block and other text")
+                    .hint("by hand, keep one block with the lines of both sides; then run this again"),
+            }
         })?;
         let committed_lines =
             committed.iter().flatten().flat_map(|bytes| block::lines(bytes).unwrap_or_default()).collect();

@@ -43,7 +43,8 @@ fn every_record_and_event_is_read_as_it_was() {
         sandbox.json(&["close", "3", "--one-off", "The disk failed", "--only", "build-03"])["already_closed"],
         true
     );
-    assert_eq!(sandbox.json(&["maintain"])["steps"], json!([]));
+    assert_eq!(sandbox.json(&["maintain"])["filed"], 1);
+    assert_eq!(sandbox.subjects(), ["File 1 event in the ledger", "Start"]);
     assert_eq!(sandbox.dirt(), "");
 }
 
