@@ -35,7 +35,7 @@ for (const [revision, options] of [
       assert.equal(lessons("audit", "--run", packet.run).deliveries[0].text, packet.text);
       assert.equal((await call("vote", { id: "bh6d", vote: "up" })).votes.up, 2);
       await call("outcome", { guardrail: "totals-match", result: "pass" });
-      await call("close", { issue: "99", lesson: "L-bh6dpprz" });
+      await call("close", { issue: 99, lesson: "L-bh6dpprz" });
       assert.equal((await call("maintain")).filed, 5);
       assert.deepEqual(await call("list"), lessons("list"));
       assert.equal((await call("show", { id })).status, "waiting");

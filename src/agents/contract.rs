@@ -107,7 +107,10 @@ fn parse(input: impl Read) -> Result<Value, String> {
     if read.map_err(|cause| format!("cannot read the hook's input: {cause}"))? as u64 > MAX_BYTES {
         return Err("the hook's input is larger than the limit of 16 MiB".to_owned());
     }
-    match serde_json::from_str(&decode(&bytes)) {
+    let text = decode(&bytes);
+    // JavaScript escapes half of a cut emoji as `\ud83d`, which is no character. Any symbol will do.
+    let without_halves = |cause| serde_json::from_str(&text.replace("\\ud", "\\u2")).or(Err(cause));
+    match serde_json::from_str(&text).or_else(without_halves) {
         Ok(object @ Value::Object(_)) => Ok(object),
         Ok(_) => Err("the hook's input is not a JSON object".to_owned()),
         Err(cause) => Err(format!("the hook's input is not JSON: {cause}")),

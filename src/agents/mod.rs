@@ -30,20 +30,18 @@ pub struct Call<'a> {
     pub fault: Option<String>,
 }
 
-#[derive(Default)]
-pub struct Answer {
-    /// For stdout, in the agent's own shape.
-    pub reply: Option<Value>,
-    pub warnings: Vec<String>,
-}
+/// Writes a reply in the agent's own shape, and tells whether that succeeded.
+type Writer<'a> = &'a mut dyn FnMut(Value) -> bool;
 
-pub fn answer(call: Call<'_>, input: impl Read) -> Answer {
+/// Answers through `write`, once at most, and gives the warnings.
+pub fn answer(call: Call<'_>, input: impl Read, write: Writer<'_>) -> Vec<String> {
     let payload = Payload::read(call.agent, input);
-    let Some(dir) = workspace_dir(call.dir, &payload) else { return Answer::default() };
-    let answered = catch_unwind(AssertUnwindSafe(|| within(&dir, &call, &payload)));
+    let Some(dir) = workspace_dir(call.dir, &payload) else { return Vec::new() };
+    let answered = catch_unwind(AssertUnwindSafe(|| within(&dir, &call, &payload, write)));
     answered.unwrap_or_else(|_| Err("an internal error".to_owned())).unwrap_or_else(|cause| {
         let notice = format!("{UNAVAILABLE}: {cause}");
-        Answer { reply: payload.reply(&notice, Some(&notice)), warnings: vec![notice] }
+        payload.reply(&notice, Some(&notice)).map(write);
+        vec![notice]
     })
 }
 
@@ -61,27 +59,35 @@ fn workspace_dir(given: Option<&Path>, payload: &Payload) -> Option<PathBuf> {
     given.map_or(dirs, |dir| vec![dir.to_owned()]).into_iter().find(is_set_up)
 }
 
-fn within(dir: &Path, call: &Call<'_>, payload: &Payload) -> Result<Answer, String> {
+fn within(dir: &Path, call: &Call<'_>, payload: &Payload, write: Writer<'_>) -> Result<Vec<String>, String> {
     let env = Env::capture();
     let fault = call.fault.clone().or(payload.fault.clone()).or(env.as_ref().err().map(ToString::to_string));
     let site = Site::open(env.unwrap_or_default(), dir, call.dry_run).map_err(|error| error.message)?;
     let workspace = &site.workspace;
     if payload.agent != call.agent && has_own_hook(workspace, payload.agent) {
-        return Ok(Answer::default());
+        return Ok(Vec::new());
     }
     // The agent's commands prefer LESSONS_RUN too, and must end up in the same run.
     let run = workspace.env.run(env::var("LESSONS_RUN").or(payload.session.clone()).as_deref());
     let query = Query { persona: payload.persona.clone(), ..Query::default() };
-    let mut request =
-        Request { continues: true, fault, ..Request::new(Via::Hook(payload.agent), query, run) };
+    let mut request = Request {
+        continues: true,
+        session: payload.session.clone(),
+        fault,
+        ..Request::new(Via::Hook(payload.agent), query, run)
+    };
     let mut warnings = Vec::new();
-    let mut has_packets =
-        || inject::memory(workspace, request.run.as_deref(), &mut warnings).context.packets > 0;
-    let forget = |entry| request.run.iter().try_for_each(|run| inject::remember(workspace, run, &entry));
+    let mut has_packets = || inject::memory(workspace, &request, &mut warnings).context.packets > 0;
+    let forget = |entry| {
+        request
+            .run
+            .iter()
+            .try_for_each(|run| inject::remember(workspace, run, payload.session.as_deref(), &entry))
+    };
     let forgotten = match payload.moment {
         Moment::Cleared if has_packets() => forget(Entry::Cleared),
         Moment::Compacted | Moment::Compacting if has_packets() => forget(Entry::Compacted),
-        Moment::Start if request.fault.is_none() && has_packets() => return Ok(Answer::default()),
+        Moment::Start if request.fault.is_none() && has_packets() => return Ok(Vec::new()),
         _ => Ok(()),
     };
     warnings.extend(forgotten.err().map(|error| error.in_one_line()));
@@ -89,7 +95,7 @@ fn within(dir: &Path, call: &Call<'_>, payload: &Payload) -> Result<Answer, Stri
         Moment::Start | Moment::Cleared | Moment::Compacted => {}
         Moment::Subagent => request.continues = false,
         Moment::Prompt if payload.prompt.trim().is_empty() && request.fault.is_none() => {
-            return Ok(Answer::default());
+            return Ok(Vec::new());
         }
         Moment::Prompt => {
             request.query.task = Some(payload.prompt.clone());
@@ -97,15 +103,15 @@ fn within(dir: &Path, call: &Call<'_>, payload: &Payload) -> Result<Answer, Stri
             request.postscript = is_correction.then_some(correction::REMINDER);
         }
         Moment::Compacting | Moment::Other => {
-            return request.fault.map_or(Ok(Answer { reply: None, warnings }), Err);
+            return request.fault.map_or(Ok(warnings), Err);
         }
     }
-    let injected = inject::run(&site, &request);
-    let cause = injected.warnings.first().filter(|_| injected.status == Status::Unavailable);
-    let notice = cause.map(|cause| format!("{UNAVAILABLE}: {cause}"));
-    warnings.extend(injected.warnings);
-    let reply = payload.reply(&injected.text, notice.as_deref()).filter(|_| !injected.text.is_empty());
-    Ok(Answer { reply, warnings })
+    let injected = inject::emit(&site, &request, |injected| {
+        let cause = injected.warnings.first().filter(|_| injected.status == Status::Unavailable);
+        let notice = cause.map(|cause| format!("{UNAVAILABLE}: {cause}"));
+        !injected.text.is_empty() && payload.reply(&injected.text, notice.as_deref()).is_some_and(write)
+    });
+    Ok([warnings, injected.warnings].concat())
 }
 
 /// Cursor runs Claude Code's hooks beside its own, and one answer is enough.

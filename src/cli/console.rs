@@ -197,6 +197,13 @@ impl<'a> Console<'a> {
         self.failure.is_none()
     }
 
+    /// Makes a failure to write the result a warning, for a command that must exit 0.
+    pub fn forgive(&mut self) {
+        if let Some(cause) = self.failure.replace(ErrorKind::BrokenPipe.into()) {
+            self.warnings([format!("cannot write the result: {cause}")]);
+        }
+    }
+
     /// The exit code. A reader that has closed the pipe, as `head` does, is no failure.
     pub fn finish(mut self, code: u8) -> ExitCode {
         self.flush();

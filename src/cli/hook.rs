@@ -66,7 +66,10 @@ fn answer(console: &mut Console<'_>, call: Call<'_>) {
     if io::stdin().is_terminal() {
         return console.hint("an agent runs this, with JSON on stdin; `lessons inject` shows a packet");
     }
-    let answer = agents::answer(call, io::stdin().lock());
-    answer.reply.iter().for_each(|reply| console.raw(format!("{reply}\n").as_bytes()));
-    console.warnings(&answer.warnings);
+    let warnings = agents::answer(call, io::stdin().lock(), &mut |reply| {
+        console.raw(format!("{reply}\n").as_bytes());
+        console.flush()
+    });
+    console.warnings(warnings);
+    console.forgive();
 }

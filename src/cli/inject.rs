@@ -54,11 +54,19 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     let query = Query { task, who, stage, scope, paths, persona: None };
     let (via, run) = (args.via.map_or(Via::Command, Via::Hook), site.workspace.env.run(args.run.as_deref()));
     let request = Request { budget: args.budget, explain: args.explain, ..Request::new(via, query, run) };
-    context.emit(&inject::run(&site, &request), text)
+    if context.json {
+        return context.emit(&inject::run(&site, &request), |_, _| {});
+    }
+    let console = &mut context.console;
+    let injected = inject::emit(&site, &request, |injected| {
+        console.raw(injected.text.as_bytes());
+        console.flush()
+    });
+    remarks(console, &injected);
+    Ok(Exit::Done)
 }
 
-fn text(console: &mut Console<'_>, injected: &Injected) {
-    console.raw(injected.text.as_bytes());
+fn remarks(console: &mut Console<'_>, injected: &Injected) {
     if injected.explain.as_ref().is_some_and(Vec::is_empty) {
         console.say("There are no lessons to choose from. `lessons status` shows what is on its way.");
     }

@@ -46,7 +46,7 @@ fn story(console: &mut Console<'_>, lesson: &Subject, log: &Log) {
     console.wrapped_table(0, [vec![Style::Id.paint(lesson.id), Style::Strong.paint(&lesson.title)]]);
     console.line("");
     let row = |entry: &Entry| {
-        let commit = entry.commit.as_ref().map(|_| format!(" {}", commit(entry))).unwrap_or_default();
+        let commit = entry.commit.as_ref().map(|_| format!("  {}", commit(entry))).unwrap_or_default();
         vec![phrases::day(entry.day), verb(&entry.event), account(&entry.event, &lesson.title) + &commit]
     };
     console.wrapped_table(0, log.story.iter().map(row));

@@ -129,3 +129,11 @@ pub fn decided(console: &mut Console<'_>, decided: &Decided) {
     }
     applied(console, &decided.applied);
 }
+
+/// Tells of queue entries that no list of requests can show yet.
+pub fn handwritten(console: &mut Console<'_>, entries: usize) {
+    if entries > 0 {
+        let entries = count(entries, "handwritten proposal");
+        console.paragraph(0, format!("The queue has {entries} that `lessons sync` has yet to take in."));
+    }
+}

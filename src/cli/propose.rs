@@ -44,13 +44,19 @@ fn text(console: &mut Console<'_>, proposed: &Proposed) {
     }
     phrases::committed(console, &proposed.applied);
     match proposed.proposals.first() {
-        Some(_) if proposed.left_for_pull_requests => console.hint("`lessons pr` opens a pull request for each"),
-        Some(_) if proposed.applied.dry_run => {}
-        Some(Proposal { id, .. }) => console.hint(format!("`lessons approve {id}`, `lessons reject {id} --reason …`, or `lessons review` for all")),
-        None if proposed.already_queued > 0 => {
-            console.hint(format!("the queue has {}: `lessons review`", count(proposed.already_queued, "open request")))
+        Some(_) if proposed.left_for_pull_requests => {
+            console.hint("`lessons pr` opens a pull request for each")
         }
-        None if proposed.notes == 0 => console.hint("write the first with `lessons note \"…\" --tag rule`; `lessons scan --verbose` lists files passed over"),
+        Some(_) if proposed.applied.dry_run => {}
+        Some(Proposal { id, .. }) => console
+            .hint(format!("`lessons approve {id}`, `lessons reject {id} --reason …`, or `lessons review`")),
+        None if proposed.already_queued > 0 => console.hint(format!(
+            "the queue has {}: `lessons review`",
+            count(proposed.already_queued, "open request")
+        )),
+        None if proposed.notes == 0 => {
+            console.hint("write one with `lessons note`; `lessons scan --verbose` lists files passed over")
+        }
         None => {}
     }
 }

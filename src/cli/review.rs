@@ -39,6 +39,7 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
 }
 
 fn list(console: &mut Console<'_>, agenda: &Agenda) {
+    phrases::handwritten(console, agenda.handwritten);
     if agenda.requests.is_empty() && agenda.questions.is_empty() {
         return nothing_waits(console);
     }

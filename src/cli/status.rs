@@ -22,7 +22,8 @@ pub struct Args {}
 
 pub fn run(_: Args, context: &mut Context<'_>) -> Result<Exit> {
     context.emit(&status::run(&context.workspace()?)?, |console, status| {
-        if status.noted == 0 && status.due.is_empty() && status.unsent <= Some(0) {
+        if status.noted + status.agenda.handwritten == 0 && status.due.is_empty() && status.unsent <= Some(0)
+        {
             beginning(console, status);
         } else {
             sections(console, status);
@@ -73,11 +74,13 @@ fn sections(console: &mut Console<'_>, status: &Status) {
     });
     section(console, "Due to change", &status.due, |subject| vec![subject.clone()]);
     section(console, "Rule files", &size::fullest(status.sizes.clone()), gauge);
+    phrases::handwritten(console, status.agenda.handwritten);
     if let Some(unsent @ 1..) = status.unsent {
         console.paragraph(0, format!("{} not yet sent in a pull request.", count(unsent, "event")));
     }
     let last = match &status.next {
         Some(next) => format!("Next: {} {}.", Style::Command.paint(format!("`{}`", next.command)), next.why),
+        None if status.notes == 0 => "Nothing waits for you.".to_owned(),
         None => format!(
             "Nothing waits for you: {} in {}.",
             count(status.noted, "lesson"),

@@ -33,7 +33,8 @@ pub fn split(line: &str) -> Marked {
             done = line.len() - after.len();
         }
     }
-    text.push_str(&line[done..]);
+    // A stop on either side of a closing aside is one stop.
+    text.push_str(if text.ends_with('.') && &line[done..] == "." { "" } else { &line[done..] });
     let text = text.trim();
     // Without brackets, a severity counts only as a closing remark: `… — severity: high`.
     let remark = text.trim_end_matches('.').rsplit_once(['.', ',', ';', '|', '-', '–', '—', '。']);

@@ -171,6 +171,13 @@ impl Record {
         self.history.iter().rfind(|step| step.action == action)
     }
 
+    /// The step that made its latest request.
+    pub fn asked(&self) -> Option<&Step> {
+        let asks =
+            |step: &&Step| matches!(step.action, Action::Proposed | Action::Requested | Action::Reopened);
+        self.history.iter().rfind(asks)
+    }
+
     /// When its history begins.
     pub fn created(&self) -> Option<Timestamp> {
         self.history.first().map(|step| step.at)

@@ -67,7 +67,9 @@ impl Gap<'_> {
         let window = usize::from(self.settings.window);
         let allowed = (0..=window).rfind(|failures| is_low_enough(Rate { failures: *failures, of: window }));
         let mut needs = Vec::new();
-        if let fewer @ 1.. = self.at.recent.failures.saturating_sub(allowed.unwrap_or_default()) {
+        let allowed = allowed.unwrap_or_default();
+        // With a whole window still to come, today's failures will all have left it.
+        if let (fewer @ 1.., 1..) = (self.at.recent.failures.saturating_sub(allowed), self.at.since) {
             needs.push(format!("{fewer} fewer failure{} in the last {window}", wording::plural(fewer)));
         }
         if let more @ 1.. = window.saturating_sub(self.at.since) {
@@ -75,6 +77,9 @@ impl Gap<'_> {
                 Observed::Outcomes => format!("{more} more outcome{}", wording::plural(more)),
                 Observed::Days => format!("{more} more day{} with a note", wording::plural(more)),
             });
+        }
+        if self.at.since == 0 {
+            needs.push(format!("at most {allowed} failure{} among them", wording::plural(allowed)));
         }
         needs.extend(self.doubt.map(|Nearby { id, path, line, .. }| {
             let own = self.id;

@@ -49,6 +49,11 @@ impl Profile {
         })
     }
 
+    /// Whether `other` has each of its words that says anything alone.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.words().all(|word| word.is_light || other.has(word.key))
+    }
+
     /// The weight of a content word in this text.
     fn weight_of(&self, key: u64) -> Option<u8> {
         self.terms.binary_search_by_key(&key, |(key, _)| *key).ok().map(|at| self.terms[at].1)

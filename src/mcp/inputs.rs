@@ -98,7 +98,7 @@ pub struct Outcome {
 #[serde(deny_unknown_fields)]
 pub struct Close {
     /// The issue's number, address or key.
-    pub issue: String,
+    pub issue: Issue,
     /// The id of an existing lesson that should have prevented it.
     pub lesson: Option<String>,
     /// A new lesson that it teaches.
@@ -109,6 +109,14 @@ pub struct Close {
     pub only: Option<String>,
     /// The run that caused it. Leave it out, unless a packet names one.
     pub run: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub enum Issue {
+    Name(String),
+    Number(u64),
 }
 
 #[derive(Deserialize, JsonSchema)]

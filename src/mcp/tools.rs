@@ -96,7 +96,11 @@ impl Server {
                     ));
                 }
             };
-            close::run(workspace, &input.issue, &way, self.run(&input.run))
+            let issue = match &input.issue {
+                inputs::Issue::Name(name) => name.clone(),
+                inputs::Issue::Number(number) => number.to_string(),
+            };
+            close::run(workspace, &issue, &way, self.run(&input.run))
         })
     }
 
@@ -117,7 +121,7 @@ impl Server {
     }
 
     /// The heartbeat: propose what is ready, move states and file the ledger, each as a commit. Tell
-    /// the operator of each lesson in the result that has a `request`.
+    /// the operator of each lesson under `new_requests`.
     #[tool(annotations(destructive_hint = false, idempotent_hint = true, open_world_hint = false))]
     fn maintain(&self, _: Parameters<inputs::Nothing>) -> CallToolResult {
         self.call(maintain::run)

@@ -1,7 +1,7 @@
 //! What a heading or a label says about the text that follows it.
 
-use super::dates;
 use super::words::{List, Scan, Words, is_blank, length};
+use super::{dates, sift};
 use crate::lesson::wording::is_cjk;
 
 /// The most words that a heading or label may have beside the one that names lessons.
@@ -57,9 +57,19 @@ pub fn bare_title(text: &str) -> &str {
     }
 }
 
+/// What follows a list marker that Markdown does not know: `1、`, `（2）`, `③`, `・` or `–`.
+pub fn after_marker(text: &str) -> Option<&str> {
+    let number = text.strip_prefix('（').unwrap_or(text);
+    let rest = number.trim_start_matches(|c: char| c.is_ascii_digit() || "一二三四五六七八九十".contains(c));
+    let numbered = rest.strip_prefix(['、', '）']).filter(|_| rest.len() < number.len());
+    numbered
+        .or_else(|| text.strip_prefix(|c| c == '・' || ('①'..='⑳').contains(&c)))
+        .or(text.strip_prefix("– "))
+}
+
 /// `text` without the emoji and bullets in front of it.
 pub fn undecorated(text: &str) -> &str {
-    text.trim_start_matches(|c: char| {
+    after_marker(text).unwrap_or(text).trim_start_matches(|c: char| {
         c.is_whitespace() || !c.is_ascii() && !c.is_alphanumeric() && !"“‘「『《（【«„¿¡".contains(c)
     })
 }
@@ -160,6 +170,13 @@ pub fn label<'a>(text: &'a str, words: &Words) -> Option<(Cue, &'a str)> {
         && words.scan(name).is(List::Lessons)
     {
         return Some((Cue::Lessons, lesson.trim_start_matches([':', '：', ' '])));
+    }
+    if let Some((name, lesson)) = [" — ", " – ", " - "].into_iter().find_map(|dash| text.split_once(dash))
+        && name.len() < 20
+        && words.scan(name).is_qualified(List::Lessons)
+        && sift::advises(&words.scan(lesson))
+    {
+        return Some((Cue::Lessons, lesson));
     }
     let (mut start, mut in_code) = (0, false);
     for (at, mark) in text.match_indices([':', '：', '`']) {

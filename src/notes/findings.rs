@@ -166,6 +166,18 @@ impl Findings {
 
     /// Adds a lesson whose text is clean.
     pub fn add(&mut self, block: &Block, day: Option<Day>, lesson: Marked, labelled_rule: bool) {
+        let damaged = lesson.text.matches(char::REPLACEMENT_CHARACTER).count();
+        if damaged > 0 {
+            let is_lost = damaged * 5 > lesson.text.chars().count();
+            let fate = if is_lost { "not read: " } else { "" };
+            self.warn(
+                Some(block.line),
+                &format!("{fate}this lesson has bytes that are not UTF-8; save the file as UTF-8"),
+            );
+            if is_lost {
+                return;
+            }
+        }
         self.reading.sightings.push(Sighting {
             id: Id::of(&lesson.text),
             text: lesson.text,

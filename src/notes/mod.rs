@@ -49,6 +49,9 @@ pub fn read(path: &str, text: &str, settings: &Settings) -> Reading {
 
 fn read_as(layout: Layout, text: &str, settings: &Settings, found: &mut Findings) {
     let words = settings.words();
+    if text.bytes().take(200).filter(|byte| *byte == 0).count() > 4 {
+        found.warn(None, "this is binary, or UTF-16 without a byte order mark; save it as UTF-8");
+    }
     let text = outline::uniform(text);
     let front = front::split(&text);
     let date = dates::of_file(found.path(), front.date.as_deref(), &text[front.end..]);

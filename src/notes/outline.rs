@@ -7,8 +7,8 @@ use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::quoted::line_ends;
-use super::tagged;
 use super::words::{Words, length};
+use super::{cues, tagged};
 use crate::lesson::wording::is_cjk;
 use crate::lesson::{markdown, marks};
 
@@ -335,6 +335,7 @@ impl Builder<'_> {
         let start = bare.trim_start_matches(|c: char| !c.is_alphabetic() && c != '[' && c != '`');
         let label = bare.split_once([':', '：']).map(|(label, _)| label).filter(|label| label.len() < 40);
         marks::leading_tag(start).is_some()
+            || cues::after_marker(line).is_some()
             || bare
                 .starts_with(|c: char| c == '•' || ('\u{2600}'..='\u{27BF}').contains(&c) || c >= '\u{1F300}')
             || label.is_some_and(|label| {
@@ -365,7 +366,13 @@ impl Builder<'_> {
         for line in html.split_inclusive('\n') {
             let text = line.trim();
             in_comment |= text.starts_with("<!--");
-            if !in_comment && !text.starts_with('<') && !text.is_empty() {
+            let summary = text.split_once("<summary>").and_then(|(_, rest)| rest.split_once("</summary>"));
+            if let Some((title, _)) = summary.filter(|_| !in_comment) {
+                self.expect(Kind::Paragraph, offset);
+                self.block(offset);
+                self.outline.text.extend([markdown::flatten(title).trim_end_matches(':'), ":"]);
+                self.close();
+            } else if !in_comment && !text.starts_with('<') && !text.is_empty() {
                 let level = text.bytes().take_while(|byte| *byte == b'#').count().min(6);
                 self.expect(if level > 0 { Kind::Heading(level as u8) } else { Kind::Paragraph }, offset);
                 self.block(offset);

@@ -29,7 +29,8 @@ pub fn untagged(text: &str, words: &Words, cue: Cue) -> Option<Reason> {
         Reason::OwnOutput
     } else if is_placeholder(text)
         || is_only_filler(&scan)
-        || !advises && (scan.starts_with(List::Filler) || says_none(&scan))
+        || !advises
+            && (scan.starts_with(List::Filler) && !scan.text.contains(" without ") || says_none(&scan))
     {
         Reason::Filler
     } else if !advises && scan.around(List::Credentials).any(|(_, after)| after.starts_with([':', '：'])) {

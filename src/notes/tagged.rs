@@ -116,14 +116,33 @@ fn lesson(
         }
         _ => outline.end_of(at),
     };
+    let introduces = lesson.text.ends_with([':', '：']) && block.is_prose();
+    let (mut parts, mut lacks_code) = (Vec::new(), false);
     for (index, detail) in (end..details).map_while(|index| Some((index, is_free(index)?))) {
         let text = outline.text(detail);
         let marks = if text.len() < 80 { marks::split(&format!("({text})")) } else { Marked::default() };
         let in_cell = text.parse().ok().filter(|_| matches!(detail.kind, Kind::Cell { .. }));
+        if introduces && marks.severity.is_none() && marks.cites.is_none() {
+            lacks_code |= matches!(detail.kind, Kind::Code { .. }) && parts.is_empty();
+            parts.extend(detail.is_prose().then(|| text.trim_end_matches(['.', ';', ','])));
+        }
         lesson.severity = lesson.severity.or(marks.severity).or(in_cell);
         lesson.cites = lesson.cites.or(marks.cites);
-        if block.kind == Kind::Item {
+        if block.kind == Kind::Item || introduces {
             end = index + 1;
+        }
+    }
+    if lacks_code {
+        found.warn(
+            Some(block.line),
+            "not read: this lesson goes on in a code block; put the code in its line, in backticks",
+        );
+        return end;
+    }
+    if !parts.is_empty() {
+        lesson.text = wording::clean(&format!("{} {}", lesson.text, parts.join("; ")));
+        if !found.admits(block.line, &lesson.text) {
+            return end;
         }
     }
     let refusal = if block.stamped {

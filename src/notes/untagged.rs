@@ -127,7 +127,19 @@ impl<'a> Walk<'a> {
         if is_group {
             return self.sections(inside, Some(cue));
         }
+        // A heading with a date opens another entry, whatever its level.
+        let is_dated =
+            |at: &usize| self.outline.blocks[*at].is_heading() && dates::find(self.text(*at)).is_some();
+        if let Some(next) = inside.clone().find(is_dated).filter(|_| self.dated) {
+            self.entry(heading, text, inside.start..next, cue);
+            return self.sections(next..inside.end, Some(cue));
+        }
         if self.labelled(inside.clone()) {
+            for block in
+                self.outline.blocks[inside].iter().filter(|it| it.is_prose() && it.depth < 2 && !it.taken)
+            {
+                self.found.pass(block.line, Reason::Background, self.outline.text(block));
+            }
             return;
         }
         let is_topic = length(text) < STATEMENT && !self.advises(text);
@@ -225,7 +237,8 @@ impl<'a> Walk<'a> {
         let (block, text) = (&self.outline.blocks[at], self.text(at));
         let next = self.outline.blocks[led.clone()].first();
         let leads_list = next.is_some_and(|next| next.kind == Kind::Item);
-        if !text.ends_with([':', '：']) && block.bold < text.len() {
+        let is_title = || leads_list && text.len() < 40 && self.words.scan(text).is_qualified(List::Lessons);
+        if !text.ends_with([':', '：']) && block.bold < text.len() && !is_title() {
             // Plain prose mostly introduces the list below it, or explains the lesson above it.
             let is_aside = block.bold == 0 && (leads_list || follows_lesson && dates::take(text).0.is_none());
             let cue =

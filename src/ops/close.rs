@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::deferral::Deferral;
 use super::{Applied, Knowledge, Workspace, Writer, naming, propose};
 use crate::error::{Error, Result};
+use crate::forge::Address;
 use crate::ledger;
 use crate::lesson::{Event, Id, Record};
 use crate::lifecycle::{self, Closure, Prevention, issue};
@@ -34,7 +35,7 @@ pub struct Closed {
 }
 
 pub fn run(workspace: &Workspace, typed: &str, way: &Way<'_>, run: Option<&str>) -> Result<Closed> {
-    let issue = issue::name(typed).map_err(Error::usage)?;
+    let issue = shortest(workspace, issue::name(typed).map_err(Error::usage)?);
     // The lock keeps two commands from closing one issue. A sandbox that cannot take it may still close.
     let writer = Writer::open(workspace);
     let snapshot = writer.as_ref().map_or_else(|_| workspace.snapshot(), |it| Ok(it.snapshot.clone()))?;
@@ -156,6 +157,17 @@ pub(super) fn with_promised(
     snapshot
 }
 
+/// `owner/name#12` is `#12` where that repository is our own remote.
+fn shortest(workspace: &Workspace, name: String) -> String {
+    let own = || {
+        let (project, number) = name.split_once('#').filter(|(project, _)| !project.is_empty())?;
+        let urls = workspace.repo.as_ref()?.remote(None).ok()?.urls().ok()?;
+        let mut addresses = urls.iter().filter_map(|url| Address::parse(url));
+        addresses.any(|it| it.repository.eq_ignore_ascii_case(project)).then(|| format!("#{number}"))
+    };
+    own().unwrap_or(name)
+}
+
 fn find<'a>(closures: &'a [Event<Closure>], name: &str) -> Option<&'a Event<Closure>> {
     closures.iter().find(|event| issue::key(&event.what.issue) == issue::key(name))
 }
@@ -183,7 +195,8 @@ pub struct Checked {
 
 /// Refuses a commit message that closes an issue which has no prevention path.
 pub fn check_message(workspace: &Workspace, message: &str) -> Result<Checked> {
-    let issues = issue::closed_by(message);
+    let issues: Vec<_> =
+        issue::closed_by(message).into_iter().map(|name| shortest(workspace, name)).collect();
     let known = if issues.is_empty() { Vec::new() } else { workspace.events::<Closure>()?.events };
     let open: Vec<_> = issues.iter().filter(|name| find(&known, name).is_none()).cloned().collect();
     let Some(first) = open.first() else {

@@ -29,6 +29,6 @@ pub fn run(workspace: &Workspace, typed: &str, run: Option<&str>) -> Result<Dead
         Error::new("a dead end belongs to a run, and none is named")
             .hint("add --run, or set LESSONS_RUN; to keep it for later runs, use `lessons note`")
     })?;
-    inject::remember(workspace, &run, &Entry::DeadEnd { text: text.clone() })?;
+    inject::remember(workspace, &run, None, &Entry::DeadEnd { text: text.clone() })?;
     Ok(DeadEnd { run, text, dry_run: workspace.dry_run })
 }

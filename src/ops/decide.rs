@@ -9,11 +9,13 @@ use super::{Applied, Knowledge, Operator, Workspace, Writer, naming};
 use crate::decision::{self, Amendment};
 use crate::error::{Error, Result};
 use crate::lesson::{Action, Id, Record, Request, Review, State};
+use crate::packet;
 use crate::store::{self, Overlay, Snapshot};
 use crate::views::diff::{self, Diff};
 use crate::views::message::Message;
 use crate::views::plan::{Change, Plan};
 use crate::views::route;
+use crate::views::size::SESSION_FILES;
 
 pub enum Answer {
     Approve(Amendment),
@@ -68,10 +70,23 @@ pub fn amendment(workspace: &Workspace, text: Option<&str>, to: Option<&str>) ->
         {
             Err(Error::new(format!("{path} cannot be a rule file: it is the queue or a note")))
         }
-        Ok(path) => Ok(Some(path)),
+        Ok(path) => require_no_twin(workspace, &path).map(|()| Some(path)),
         Err(cause) => Err(Error::new(cause).hint("--to takes a Markdown file in the workspace, or `packet`")),
     };
     Ok(Amendment { text: text.map(naming::title).transpose()?, target: to.map(target).transpose()? })
+}
+
+/// `soul.md` beside `SOUL.md` is a slip, and two such files cannot be checked out on every system.
+fn require_no_twin(workspace: &Workspace, path: &str) -> Result<()> {
+    let routes = &workspace.config.routes;
+    let usual =
+        [&routes.rule.file, &routes.pattern.file].map(String::as_str).into_iter().chain(SESSION_FILES);
+    let exists = |path: &str| workspace.disk.root.join(path).exists();
+    match usual.into_iter().find(|file| *file != path && file.eq_ignore_ascii_case(path) && exists(file)) {
+        Some(file) => Err(Error::new(format!("{path} differs from {file} only in letter case"))
+            .hint(format!("name {file}"))),
+        None => Ok(()),
+    }
 }
 
 pub fn run(workspace: &Workspace, which: Which<'_>, answer: &Answer, by: Option<&str>) -> Result<Decided> {
@@ -186,6 +201,8 @@ pub fn commit(
         return Ok(Decided { lessons, applied: writer.nothing(), rule_diff: Diff::default() });
     }
     let workspace = writer.workspace;
+    let after = changes.iter().filter_map(|change| change.after.as_ref());
+    writer.warnings.extend(after.filter_map(|record| packet::oversized(record, &workspace.config.packet)));
     let mut rules = Plan::default();
     rules.rule_lines(changes, &workspace.config.routes);
     let rule_changes = store::preview(writer.files(), &rules)?;

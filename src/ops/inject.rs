@@ -36,6 +36,8 @@ pub struct Request {
     pub explain: bool,
     /// The packet joins a context that still has the run's earlier ones, so it repeats nothing.
     pub continues: bool,
+    /// The agent's session. A run may span several, and each has a context of its own.
+    pub session: Option<String>,
     /// A line to put after the packet.
     pub postscript: Option<&'static str>,
     /// What is wrong with the call itself. The packet then says so, and holds no lesson.
@@ -51,6 +53,7 @@ impl Request {
             budget: None,
             explain: false,
             continues: false,
+            session: None,
             postscript: None,
             fault: None,
         }
@@ -72,6 +75,9 @@ pub struct Injected {
     pub warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explain: Option<Vec<Explanation>>,
+    /// The ids of the rows' words, which change when a lesson is reworded.
+    #[serde(skip)]
+    wordings: Vec<Id>,
 }
 
 /// Why one lesson is in the packet, or is not.
@@ -113,13 +119,29 @@ impl Site {
     }
 }
 
+/// Makes the packet and records it, for a caller that cannot tell whether it was written.
 pub fn run(site: &Site, request: &Request) -> Injected {
+    emit(site, request, |_| true)
+}
+
+/// Gives the packet to `write`, and records it if that succeeds.
+pub fn emit(site: &Site, request: &Request, write: impl FnOnce(&Injected) -> bool) -> Injected {
+    let mut injected = make(site, request);
+    if write(&injected)
+        && let Err(error) = record(&site.workspace, request, &mut injected)
+    {
+        injected.warnings.push(format!("the packet was not recorded: {}", error.in_one_line()));
+    }
+    injected
+}
+
+fn make(site: &Site, request: &Request) -> Injected {
     let (workspace, settings) = (&site.workspace, &site.workspace.config.packet);
     let mut faults = Vec::from_iter(request.fault.clone());
     let records = if faults.is_empty() { records(workspace, &mut faults) } else { None };
     faults.extend(site.fault.clone());
     let votes = readable(workspace.events::<Vote>(), &mut faults);
-    let memory = memory(workspace, request.run.as_deref(), &mut faults);
+    let memory = memory(workspace, request, &mut faults);
     let status = match (&records, faults.is_empty()) {
         (None, _) => Status::Unavailable,
         (Some(_), false) => Status::Degraded,
@@ -157,8 +179,10 @@ pub fn run(site: &Site, request: &Request) -> Injected {
     if packet.text.is_empty() {
         faults.push(format!("a budget of {} characters cannot hold even an empty packet", limits.chars));
     }
-    let mut injected = Injected {
+    let sent = ranking.eligible.iter().zip(&packet.reasons).filter(|(_, reason)| reason.is_in());
+    Injected {
         status,
+        wordings: sent.map(|((record, _), _)| Id::of(&record.title)).collect(),
         explain: request.explain.then(|| explain(&ranking, &packet)),
         text: match agent {
             Some(_) if is_idle => request.postscript.map(|line| format!("{line}\n")).unwrap_or_default(),
@@ -172,11 +196,7 @@ pub fn run(site: &Site, request: &Request) -> Injected {
         run: request.run.clone(),
         dead_ends: packet.dead_ends,
         warnings: faults,
-    };
-    if let Err(error) = record(workspace, request, &mut injected) {
-        injected.warnings.push(format!("the packet was not recorded: {}", error.in_one_line()));
     }
-    injected
 }
 
 /// The records that can be read, or `None` if there should be some and none can.
@@ -198,20 +218,24 @@ pub(super) fn readable<T>(read: Result<Events<T>>, faults: &mut Vec<String>) -> 
     read.events
 }
 
-/// What `run` remembers.
-pub fn memory(workspace: &Workspace, run: Option<&str>, faults: &mut Vec<String>) -> Memory {
+/// What the request's run remembers, of its own session and of all.
+pub fn memory(workspace: &Workspace, request: &Request, faults: &mut Vec<String>) -> Memory {
     let mut memory = Memory::default();
-    let entries = run.map(|run| readable(ledger::runs::read(&workspace.spool(), run), faults));
-    entries.into_iter().flatten().for_each(|event| memory.apply(event.what));
+    let entries =
+        request.run.as_ref().map(|run| readable(ledger::runs::read(&workspace.spool(), run), faults));
+    let own =
+        entries.into_iter().flatten().filter(|event| event.run.is_none() || event.run == request.session);
+    own.for_each(|event| memory.apply(event.what));
     memory
 }
 
-/// Adds to what `run` remembers.
-pub fn remember(workspace: &Workspace, run: &str, entry: &Entry) -> Result<()> {
+/// Adds to what `run` remembers, for one session or for all.
+pub fn remember(workspace: &Workspace, run: &str, session: Option<&str>, entry: &Entry) -> Result<()> {
     if workspace.dry_run {
         return Ok(());
     }
-    ledger::runs::append(&workspace.spool(), run, ledger::event(workspace.env.now(), None, entry))
+    let event = ledger::event(workspace.env.now(), session.map(str::to_owned), entry);
+    ledger::runs::append(&workspace.spool(), run, event)
 }
 
 /// The rule files that the reader has anyway. They matter only when there is no task.
@@ -234,8 +258,9 @@ fn record(workspace: &Workspace, request: &Request, injected: &mut Injected) -> 
         Via::Mcp => "mcp",
         Via::Hook(agent) => agent.as_str(),
     };
-    let Injected { status, rows, omitted, text, who, stage, dead_ends, .. } = &*injected;
-    let sent = Entry::Sent { status: *status, rows: rows.clone(), dead_ends: dead_ends.clone() };
+    let Injected { status, rows, omitted, text, who, stage, dead_ends, wordings, .. } = &*injected;
+    let sent =
+        Entry::Sent { status: *status, rows: [&rows[..], wordings].concat(), dead_ends: dead_ends.clone() };
     let delivery = Delivery {
         via: via.to_owned(),
         status: *status,
@@ -247,7 +272,11 @@ fn record(workspace: &Workspace, request: &Request, injected: &mut Injected) -> 
     };
     workspace.record(request.run.clone(), delivery)?;
     injected.recorded = true;
-    request.run.iter().filter(|_| request.continues).try_for_each(|run| remember(workspace, run, &sent))
+    request
+        .run
+        .iter()
+        .filter(|_| request.continues)
+        .try_for_each(|run| remember(workspace, run, request.session.as_deref(), &sent))
 }
 
 fn explain(ranking: &Ranking<'_>, packet: &Packet) -> Vec<Explanation> {

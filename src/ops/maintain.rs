@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::deferral::Deferral;
 use super::due::{self, Weighed};
@@ -26,6 +26,8 @@ pub struct Maintained {
     /// Why nothing could be committed now.
     pub deferred: Option<Deferral>,
     pub steps: Vec<Made>,
+    /// The open requests that no run in this clone has listed here before, whoever made them.
+    pub new_requests: Vec<Touched>,
     /// The subjects of the steps that a deferral left for later.
     pub postponed: Vec<String>,
     /// Steps that were refused. The next run tries them again.
@@ -97,6 +99,10 @@ pub fn run(workspace: &Workspace) -> Result<Maintained> {
         }
         done.commit(&mut writer, due.steps);
     }
+    match new_requests(workspace, &writer.snapshot.records) {
+        Ok(requests) => done.new_requests = requests,
+        Err(error) => done.warnings.push(error.in_one_line()),
+    }
     done.warnings.extend(release(workspace).err().map(|error| error.in_one_line()));
     Ok(done)
 }
@@ -167,6 +173,30 @@ impl Maintained {
         let lessons = changes.iter().filter_map(|change| change.after.as_ref()).map(Touched::of).collect();
         self.steps.extend(subject.map(|subject| Made { commit, subject, rule, lessons, diff }));
     }
+}
+
+/// A request, by its lesson and the time at which it was made.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Told {
+    lesson: Id,
+    asked: Option<jiff::Timestamp>,
+}
+
+/// What was told is kept as a run's log, so a request that waits for a month is told again.
+fn new_requests(workspace: &Workspace, records: &[Record]) -> Result<Vec<Touched>> {
+    const LOG: &str = "\0heartbeat";
+    let (spool, mut new) = (workspace.spool(), Vec::new());
+    let earlier = ledger::runs::read::<Told>(&spool, LOG)?.events;
+    for record in records.iter().filter(|record| record.request.is_some()) {
+        let told = Told { lesson: record.id, asked: record.asked().map(|step| step.at) };
+        if earlier.iter().all(|event| event.what != told) {
+            new.push(Touched::of(record));
+            if !workspace.dry_run {
+                ledger::runs::append(&spool, LOG, ledger::event(workspace.env.now(), None, told))?;
+            }
+        }
+    }
+    Ok(new)
 }
 
 /// The history tells, so that all clones of a team share the one filing a day.

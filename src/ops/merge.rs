@@ -61,7 +61,11 @@ fn splits(snapshot: &Snapshot, knowledge: &Knowledge, now: Timestamp) -> Vec<Ste
     }
     let survey = knowledge.survey(&snapshot.records);
     let step = |after: Record| {
-        let (before, id) = (snapshot.get(after.id)?, after.id);
+        let id = after.id;
+        let Some(before) = snapshot.own(id) else {
+            let message = Message::new(&format!("Restore the rejection of {id}: {}", after.title)).lesson(id);
+            return Step { changes: vec![Change::create(after)], message, rule: None };
+        };
         let why = after.history.last().map(|step| format!("Why: a verdict names {}.", step.detail));
         let short = survey.candidate(id).filter(|it| it.days < it.needed && is_untouched(before));
         let (subject, change) = match short {
@@ -70,9 +74,9 @@ fn splits(snapshot: &Snapshot, knowledge: &Knowledge, now: Timestamp) -> Vec<Ste
         };
         let lines = why.into_iter().chain(short.map(|it| format!("Now {}.", it.why)));
         let message = Message::new(&format!("{subject}: {}", before.title)).paragraph(lines).lesson(id);
-        Some(Step { changes: vec![change], message, rule: None })
+        Step { changes: vec![change], message, rule: None }
     };
-    changed.into_iter().filter_map(step).collect()
+    changed.into_iter().map(step).collect()
 }
 
 /// Whether the notes alone made this record, so that removing it loses nothing.

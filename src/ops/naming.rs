@@ -20,12 +20,9 @@ struct Name<'a> {
 
 /// The record that an id, an alias or the unique start of one names.
 pub fn record<'a>(snapshot: &'a Snapshot, typed: &str) -> Result<&'a Record> {
-    let id = choose(
-        snapshot,
-        record_names(snapshot).collect(),
-        typed,
-        "`lessons list` shows the lessons that have a record",
-    )?;
+    let hint = "this needs a record, as `lessons list` shows; a lesson that is only in notes gets one from \
+                `lessons propose ID` or `lessons approve ID`";
+    let id = choose(snapshot, record_names(snapshot).collect(), typed, hint)?;
     snapshot.get(id).ok_or_else(|| Error::new(format!("{id} has no record")))
 }
 

@@ -8,9 +8,10 @@ use super::propose::{self, Drafter};
 use super::{Knowledge, Workspace};
 use crate::decision::{self, Amendment};
 use crate::error::Result;
-use crate::lesson::{Action, Id, Record, Request, Review};
+use crate::lesson::{Id, Record, Request, Review};
 use crate::promotion::{Neighbour, Question, Seen, Status, Survey};
-use crate::store::Snapshot;
+use crate::store::{Snapshot, Source};
+use crate::views::queue;
 
 #[derive(Debug, Serialize)]
 pub struct Agenda {
@@ -18,6 +19,8 @@ pub struct Agenda {
     pub requests: Vec<Waiting>,
     /// The most pressing first. Those that a request above would settle are left out.
     pub questions: Vec<Question>,
+    /// The queue's entries that were written by hand, and have no record yet.
+    pub handwritten: usize,
 }
 
 /// A request that waits for a decision.
@@ -75,7 +78,14 @@ impl<'a> Desk<'a> {
     }
 
     pub fn agenda(&self, survey: &Survey<'_>) -> Agenda {
-        Agenda { requests: self.waiting_requests(survey), questions: self.questions(survey) }
+        let (requests, questions) = (self.waiting_requests(survey), self.questions(survey));
+        Agenda { requests, questions, handwritten: self.handwritten() }
+    }
+
+    /// A queue that cannot be read is for `check` to report.
+    pub fn handwritten(&self) -> usize {
+        let file = self.workspace.disk.read(&self.workspace.config.queue).ok().flatten().unwrap_or_default();
+        queue::entries(&file).map_or(0, |entries| entries.iter().filter(|entry| entry.id.is_none()).count())
     }
 
     pub fn waiting_requests(&self, survey: &Survey<'_>) -> Vec<Waiting> {
@@ -117,16 +127,14 @@ impl<'a> Desk<'a> {
             (record.created(), record.evidence.first().map(|first| (first.day, first.line)))
         });
         let drafter = Drafter::new(self.workspace, &self.workspace.disk, &self.knowledge);
-        let ready = survey.candidates.iter().filter(|candidate| candidate.status == Status::Ready);
+        // A record that cannot be read may be the very one that rejected a candidate.
+        let is_whole = self.snapshot.require_whole().is_ok();
+        let ready = survey.candidates.iter().filter(|it| is_whole && it.status == Status::Ready);
         records.extend(ready.map(|candidate| drafter.draft(candidate, None)));
         records
     }
 
     fn waiting(&self, record: &Record) -> Option<Waiting> {
-        let asked = record
-            .history
-            .iter()
-            .rfind(|step| matches!(step.action, Action::Proposed | Action::Requested | Action::Reopened));
         Some(Waiting {
             id: record.id,
             title: record.title.clone(),
@@ -134,7 +142,7 @@ impl<'a> Desk<'a> {
             target: record.target.clone(),
             queued: self.snapshot.get(record.id).is_some(),
             merge_into: record.merge_into,
-            why: asked.map(|step| step.detail.clone()).unwrap_or_default(),
+            why: record.asked().map(|step| step.detail.clone()).unwrap_or_default(),
         })
     }
 

@@ -103,10 +103,12 @@ impl Status {
     /// The most pressing command.
     fn next(&self, is_damaged: bool) -> Option<Next> {
         let next = |command: &str, why| Some(Next { command: format!("lessons {command}"), why });
-        let Agenda { requests, questions } = &self.agenda;
+        let Agenda { requests, questions, handwritten } = &self.agenda;
         let is_behind = !self.due.is_empty() || self.unsent > Some(0) || !requests.is_empty();
         if is_damaged {
             next("check", "says what is wrong with the records")
+        } else if *handwritten > 0 {
+            next("sync", "takes the handwritten entries in")
         } else if self.review == ReviewMode::PullRequest && is_behind {
             next("pr", "opens or updates the pull requests")
         } else if !requests.is_empty() {

@@ -1,7 +1,7 @@
 //! Fits whole rows into a budget, and words them so that no text can pass for a row or a tag.
 
-use super::Status;
 use super::rank::{Ranking, Reason};
+use super::{Settings, Status};
 use crate::lesson::{Id, Level, Record, wording};
 
 const TAG: &str = "learning_from_prior_runs";
@@ -146,6 +146,17 @@ pub fn compose(ranking: &Ranking<'_>, extras: Extras<'_>, limits: Limits) -> Pac
         dead_ends,
         reasons,
     }
+}
+
+/// A warning, if `record` is in force and no packet has room for it, even alone.
+pub fn oversized(record: &Record, settings: &Settings) -> Option<String> {
+    let alone = format!("<{TAG} rows=\"1\" omitted=\"0\">\n{}</{TAG}>\n", row(record, false));
+    (record.is_live() && alone.chars().count() > settings.budget).then(|| {
+        format!(
+            "{} is too long for a packet of {} characters, so none will hold it",
+            record.id, settings.budget
+        )
+    })
 }
 
 fn row(record: &Record, is_fallback: bool) -> String {

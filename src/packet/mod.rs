@@ -12,7 +12,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-pub use compose::{Extras, Limits, Packet, compose};
+pub use compose::{Extras, Limits, Packet, compose, oversized};
 pub use events::{Delivery, Emitted, Opinion, Tally, Totals, Vote, tallies, totals};
 pub use rank::{Query, Ranking, Reader, rank};
 pub use settings::Settings;

@@ -38,7 +38,7 @@ pub struct Query {
 pub struct Reader {
     /// The rule files that it loads anyway.
     pub files: BTreeSet<String>,
-    /// The lessons that are in its context already.
+    /// The lessons, and the wordings, that are in its context already.
     pub has: FxHashSet<Id>,
     /// The lessons that it had until its context was compacted.
     pub lost: FxHashSet<Id>,
@@ -121,7 +121,11 @@ pub fn rank<'a>(
             _ if is_elsewhere && globs.first(&record.paths, &paths).is_none() => {
                 routed("path", &record.paths)
             }
-            _ if record.ids().any(|id| reader.has.contains(&id)) => Reason::SentBefore,
+            _ if record.ids().any(|id| reader.has.contains(&id))
+                && reader.has.contains(&Id::of(&record.title)) =>
+            {
+                Reason::SentBefore
+            }
             _ => {
                 admitted.push(record);
                 continue;

@@ -16,6 +16,7 @@ pub enum Entry {
     /// A hook put a packet into the run's context.
     Sent {
         status: Status,
+        /// The ids of its lessons, and those of their words at the time.
         rows: Vec<Id>,
         dead_ends: Vec<String>,
     },

@@ -61,7 +61,11 @@ pub fn against_decisions(groups: &Groups<'_>, inputs: Inputs<'_>) -> Vec<Fate> {
                 Fate::Held(holder)
             }
             (_, Some(host)) if groups.list[host.to].record.is_none() => {
-                let is_close = host.comparison.score >= inputs.matcher.settings().covered;
+                // A short line scores high with every longer rule that has its words, and covers none of them.
+                let says_it_all =
+                    |line: &Profile| groups.profiles_of(at).iter().any(|own| own.is_within(line));
+                let is_close = host.comparison.score >= inputs.matcher.settings().covered
+                    && groups.profiles_of(host.to).iter().any(says_it_all);
                 if is_ready && !is_close { Fate::Apart(host) } else { Fate::Covered(host) }
             }
             (_, Some(host)) if is_ready => Fate::Apart(host),

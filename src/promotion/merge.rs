@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::certain::{Certain, newest_first};
-use crate::lesson::{Action, Event, Id, Link, Record, Review, Verdict};
+use crate::lesson::{Action, Event, Id, Link, Record, Request, Review, State, Verdict};
 
 /// Two records that are one lesson.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +29,9 @@ pub fn merges(records: &[Record], verdicts: &[Event<Verdict>]) -> Vec<Merge> {
     let mut merges = Vec::new();
     for verdict in newest_first(verdicts).filter(|verdict| verdict.what.same) {
         let (Some(&a), Some(&b)) = (named.get(&verdict.what.a), named.get(&verdict.what.b)) else { continue };
-        let age = |record: &Record| (record.created().is_none(), record.created(), record.id);
+        let age = |record: &Record| {
+            (record.created().is_none(), record.created(), record.review != Review::Approved, record.id)
+        };
         let (keep, gone) = if age(a) <= age(b) { (a, b) } else { (b, a) };
         let is_answered = gone.merge_into.is_some()
             || gone.last(Action::Declined).is_some_and(|declined| declined.at >= verdict.at);
@@ -60,6 +62,23 @@ pub fn absorb(keep: &mut Record, gone: &Record, at: Timestamp, by: Option<&str>)
     if !gone.body.trim().is_empty() {
         keep.body = format!("{}\n\n{}", keep.body.trim_end(), gone.body).trim_start().to_owned();
     }
+    // Narrowing or widening who gets an approved rule is a person's decision.
+    let routing = [
+        ("who", &mut keep.who, &gone.who),
+        ("stages", &mut keep.stages, &gone.stages),
+        ("scope", &mut keep.scope, &gone.scope),
+        ("paths", &mut keep.paths, &gone.paths),
+        ("topics", &mut keep.topics, &gone.topics),
+    ];
+    let mut left_out = String::new();
+    for (field, kept, theirs) in routing {
+        let new: Vec<_> = theirs.iter().filter(|value| !kept.contains(value)).cloned().collect();
+        if keep.review == Review::Pending {
+            kept.extend(new);
+        } else if !new.is_empty() {
+            left_out += &format!(", without its {field} {}", new.join(" "));
+        }
+    }
     if keep.review == Review::Pending {
         keep.severity = keep.severity.max(gone.severity);
         // A link must not bring a rejected lesson back to the queue.
@@ -68,11 +87,12 @@ pub fn absorb(keep: &mut Record, gone: &Record, at: Timestamp, by: Option<&str>)
             (keep.reason, keep.decided_by) = (gone.reason.clone(), gone.decided_by.clone());
         }
     }
-    keep.log(at, Action::Merged, by, &format!("{} ({}): {}", gone.id, gone.review, gone.title));
+    keep.log(at, Action::Merged, by, &format!("{} ({}{left_out}): {}", gone.id, gone.review, gone.title));
 }
 
 /// The records that a "different" verdict changes, as they should be: without the wordings that
-/// were told apart from them, and without a request to merge that no longer holds.
+/// were told apart from them, and without a request to merge that no longer holds. A rejection that
+/// came with such a wording leaves with it, as a further record.
 pub fn split(records: &[Record], verdicts: &[Event<Verdict>], at: Timestamp) -> Vec<Record> {
     let certain = Certain::new(records, verdicts);
     let without = |record: &Record| {
@@ -90,11 +110,40 @@ pub fn split(records: &[Record], verdicts: &[Event<Verdict>], at: Timestamp) -> 
             changed.evidence.retain(|evidence| !foreign.contains(&Id::of(&evidence.text)));
             changed.log(at, Action::Edited, None, &format!("a different lesson: {}", names.join(", ")));
         }
+        let rejected = foreign.iter().find_map(|id| rejection_of(*id, record, at));
+        if rejected.is_some() {
+            (changed.review, changed.state, changed.request) =
+                (Review::Pending, State::New, Some(Request::Promote));
+            (changed.reason, changed.decided_by) = (None, None);
+            changed.log(at, Action::Reopened, None, "the rejection was of another lesson");
+        }
         if let Some(other) = changed.merge_into.take_if(|other| certain.different(record.id, *other)) {
             changed.request = None;
             changed.log(at, Action::Withdrawn, None, &format!("a different lesson from {other}"));
         }
-        (changed != *record).then_some(changed)
+        (changed != *record).then_some(changed).into_iter().chain(rejected)
     };
-    records.iter().filter(|record| certain.is_told_apart(record.id)).filter_map(without).collect()
+    records.iter().filter(|record| certain.is_told_apart(record.id)).flat_map(without).collect()
+}
+
+/// The record of `id` again, if `record` is rejected only because that one was merged into it.
+fn rejection_of(id: Id, record: &Record, at: Timestamp) -> Option<Record> {
+    let mut merges = record.history.iter().filter(|step| step.action == Action::Merged);
+    let title =
+        merges.find_map(|step| step.detail.strip_prefix(&format!("{id} ({}): ", Review::Rejected)))?;
+    if record.review != Review::Rejected || record.last(Action::Rejected).is_some() {
+        return None;
+    }
+    let mut rejected = Record::new(id, title, record.tag);
+    (rejected.review, rejected.state, rejected.request) = (Review::Rejected, State::Inactive, None);
+    (rejected.reason, rejected.decided_by) = (record.reason.clone(), record.decided_by.clone());
+    rejected.target = record.target.clone();
+    rejected.evidence = record.evidence.iter().filter(|seen| Id::of(&seen.text) == id).cloned().collect();
+    rejected.log(
+        at,
+        Action::Rejected,
+        record.decided_by.as_deref(),
+        record.reason.as_deref().unwrap_or_default(),
+    );
+    Some(rejected)
 }

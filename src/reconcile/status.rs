@@ -40,6 +40,16 @@ const APPROVED: &[&str] = &[
     "批准",
     "通过",
     "同意",
+    "genehmigt",
+    "angenommen",
+    "aprobado",
+    "aprobada",
+    "aprovado",
+    "aprovada",
+    "承認済み",
+    "承認",
+    "одобрено",
+    "принято",
 ];
 const REJECTED: &[&str] = &[
     "rejected",
@@ -57,11 +67,44 @@ const REJECTED: &[&str] = &[
     "已拒绝",
     "拒绝",
     "驳回",
+    "不批准",
+    "不通过",
+    "不同意",
+    "abgelehnt",
+    "rechazado",
+    "rechazada",
+    "rejeitado",
+    "rejeitada",
+    "却下",
+    "отклонено",
 ];
 
-/// A yes that goes on with one of these is not a yes yet.
-const CONDITIONS: &[&str] =
-    &["if", "but", "once", "when", "after", "unless", "pending", "provided", "or", "not"];
+/// Beside a date and names, a yes may go on only with these. Anything else may take it back.
+const PLEASANTRIES: &[&str] = &[
+    "by", "on", "today", "thanks", "thank", "you", "good", "great", "nice", "catch", "looks", "fine", "lgtm",
+    "as", "is",
+];
+
+/// Not names, however they are written.
+const DOUBTS: &[&str] = &[
+    "if",
+    "but",
+    "once",
+    "when",
+    "after",
+    "unless",
+    "pending",
+    "provided",
+    "or",
+    "not",
+    "no",
+    "wait",
+    "only",
+    "revoked",
+    "withdrawn",
+    "mistake",
+    "accident",
+];
 
 pub fn read(status: &str) -> Answer {
     let words = from_first_word(status);
@@ -85,12 +128,27 @@ fn by_words(words: &str) -> Option<Answer> {
     let alone =
         |list| after(words, list).filter(|rest| !rest.trim_start().starts_with(char::is_alphanumeric));
     if let Some(rest) = after(words, APPROVED).or_else(|| alone(&["yes", "okay", "ok"])) {
-        let next = from_first_word(rest);
-        let has_doubt = rest.contains('?') || after(next, CONDITIONS).or(after(next, REJECTED)).is_some();
-        return Some(if has_doubt { Answer::Unclear } else { Answer::Approved });
+        return Some(if is_only_a_signature(rest) { Answer::Approved } else { Answer::Unclear });
     }
     let rest = after(words, REJECTED).or_else(|| alone(&["no"]))?;
     Some(if rest.starts_with('?') { Answer::Unclear } else { Answer::Rejected(reason(rest)) })
+}
+
+fn is_only_a_signature(rest: &str) -> bool {
+    let rest = undated(rest);
+    let words = rest.split(|c: char| !c.is_alphanumeric() && !"-_'".contains(c));
+    let words: Vec<_> = words.filter(|word| word.contains(char::is_alphabetic)).collect();
+    let is_harmless = |(at, word): (usize, &&str)| {
+        let is_name =
+            word.starts_with(char::is_uppercase) || at > 0 && words[at - 1].eq_ignore_ascii_case("by");
+        after(word, PLEASANTRIES).is_some()
+            || is_name && after(word, DOUBTS).or(after(word, REJECTED)).is_none()
+    };
+    !rest.contains(['?', '？']) && words.iter().enumerate().all(is_harmless)
+}
+
+fn undated(text: &str) -> String {
+    notes::find_date(text).map_or_else(|| text.to_owned(), |(date, _)| text.replace(&text[date], ""))
 }
 
 /// What follows the first of `phrases` that `text` begins with, as whole words in any letter case.
@@ -98,7 +156,7 @@ fn after<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
     phrases.iter().find_map(|phrase| {
         let (start, rest) = text.split_at_checked(phrase.len())?;
         let ends_word = !rest.starts_with(|c: char| c.is_ascii_alphanumeric());
-        (start.eq_ignore_ascii_case(phrase) && ends_word).then_some(rest)
+        (start.to_lowercase() == *phrase && ends_word).then_some(rest)
     })
 }
 
@@ -113,8 +171,7 @@ fn reason(rest: &str) -> Option<String> {
     }
     let rest = after(rest, &["because", "reason"]).map_or(rest, |rest| rest.trim_start_matches([' ', ':']));
     // Who rejected it, and when, is not why.
-    let undated =
-        notes::find_date(rest).map_or_else(|| rest.to_owned(), |(date, _)| rest.replace(&rest[date], ""));
+    let undated = undated(rest);
     let words: Vec<_> =
         undated.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).collect();
     let is_stamp = matches!(words[..], [] | ["on"] | ["by", _] | ["by", _, "on"]);
@@ -134,6 +191,9 @@ mod tests {
             "⏳ Approved",
             "Approve",
             "accepted by Ada",
+            "approved by ada, thanks",
+            "Approved (Ada King, 2026-03-10)",
+            "Одобрено",
             "✅",
             "Yes",
             "ok!",
@@ -155,6 +215,7 @@ mod tests {
             "Rejected because too vague",
             "declined, too vague",
             "No: too vague",
+            "不通过：too vague",
             "❌ too vague",
             "Not approved - too vague",
             "Rejected. Reason: too vague",
@@ -173,6 +234,12 @@ mod tests {
         }
         for status in [
             "Approved?",
+            "Approved by mistake, rejecting",
+            "Approved — Revoked",
+            "Approved: no",
+            "Approved, wait for Ada",
+            "Approved for staging only",
+            "承認しない",
             "approved if Ada agrees",
             "Approved / Rejected",
             "No decision yet",

@@ -58,12 +58,17 @@ impl<'a> Document<'a> {
             text.push_str(chunk.valid());
             text.extend(chunk.invalid().iter().map(|_| '?'));
         }
+        // A carriage return on its own ends a line too.
+        let is_alone = |at: &usize| bytes.get(at + 1) != Some(&b'\n');
+        let returns: Vec<_> = memchr::memchr_iter(b'\r', &bytes).filter(is_alone).collect();
+        returns.iter().for_each(|at| text.replace_range(*at..=*at, "\n"));
+        let mut line_ends: Vec<_> = memchr::memchr_iter(b'\n', &bytes).chain(returns).collect();
+        line_ends.sort();
         let front_matter = front_matter(&text).map(|(yaml, end)| {
             let yaml = text[yaml].to_owned();
             text.replace_range(..end, &"\n".repeat(end));
             yaml
         });
-        let line_ends = memchr::memchr_iter(b'\n', &bytes).collect();
         Self { bytes, text, front_matter, recoded, line_ends }
     }
 

@@ -70,7 +70,7 @@ impl Flaw {
     /// What mends it.
     pub fn remedy(&self) -> &'static str {
         match self.kind {
-            FlawKind::Malformed => "mend that line; `lessons check` lists every such problem",
+            FlawKind::Malformed => "mend that line",
             FlawKind::Conflict => "run `lessons sync` to settle the conflict",
             FlawKind::Newer => "upgrade lessons; the file is left as it is",
             FlawKind::Foreign => "move the file elsewhere; it is left as it is",

@@ -33,14 +33,6 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// What follows `label` and a colon, in any letter case.
-    pub fn detail(&self, label: &str) -> Option<&str> {
-        self.details.iter().find_map(|line| {
-            let (name, value) = line.split_once([':', '：'])?;
-            name.trim().eq_ignore_ascii_case(label).then(|| value.trim())
-        })
-    }
-
     /// Whether its words are still those of `title`.
     pub fn says(&self, title: &str) -> bool {
         Id::of(&self.title) == Id::of(title)
@@ -114,6 +106,13 @@ fn heading_day(heading: &str) -> Option<Day> {
     Day::new(year, numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?).ok()
 }
 
+/// Whether `text` opens like one of the lines below an entry, which people also write without a bullet.
+fn is_field(text: &str) -> bool {
+    let start: String = text.trim_start().chars().take(20).filter(|c| *c != '*').collect();
+    let start = start.to_lowercase().replace('：', ":").replace(" :", ":");
+    ["status:", "evidence:", "proposed for "].iter().any(|name| start.starts_with(name))
+}
+
 fn read_entry(written: &str, day: Option<Day>, line: usize, range: Range<usize>) -> Option<Entry> {
     // The first piece is the entry's own line; each nested item starts another.
     let mut pieces = vec![String::new()];
@@ -129,6 +128,10 @@ fn read_entry(written: &str, day: Option<Day>, line: usize, range: Range<usize>)
                 }
             }
             Event::End(TagEnd::Item) => depth -= 1,
+            Event::SoftBreak | Event::HardBreak if depth == 1 && is_field(&source[at.end..]) => {
+                head_end = head_end.min(at.start);
+                pieces.push(String::new());
+            }
             event => markdown::push_text(pieces.last_mut()?, &event, source, at),
         }
     }
@@ -146,7 +149,7 @@ fn read_entry(written: &str, day: Option<Day>, line: usize, range: Range<usize>)
         line,
         range,
     };
-    let is_entry = id.is_some() || entry.tag.is_some() || entry.detail("status").is_some();
+    let is_entry = id.is_some() || entry.tag.is_some() || entry.details.iter().any(|line| is_field(line));
     (is_entry && !entry.title.is_empty()).then_some(entry)
 }
 

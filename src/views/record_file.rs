@@ -35,7 +35,7 @@ pub fn parse(bytes: &[u8]) -> Result<Record, Flaw> {
     if bytes.len() > MAX_BYTES {
         return Err(Flaw::new(1, "the record is larger than the limit of 4 MiB"));
     }
-    let text = decode(bytes).replace("\r\n", "\n");
+    let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     super::conflict_in(&text, 1)?;
     let Some((yaml, end)) = document::front_matter(&text) else {
         return Err(Flaw::new(

@@ -150,7 +150,7 @@ proptest! {
         let entries = queue::entries(two.as_deref().unwrap()).unwrap();
         prop_assert_eq!(entries.iter().map(|entry| entry.id).collect::<Vec<_>>(), [Some(pending.id), Some(rejected.id)]);
         prop_assert!(entries[0].says(&first) && entries[1].says(&second), "{entries:?}");
-        prop_assert_eq!(entries[0].detail("status"), Some("⏳ Pending review"));
+        prop_assert_eq!(entries[0].details.last().unwrap(), "Status: ⏳ Pending review");
         prop_assert_eq!(&queue::edit(two.as_deref(), &routes, &[put(&pending), put(&rejected)]).unwrap(), &two);
         prop_assert_eq!(queue::edit(two.as_deref(), &routes, &[queue::Edit::Drop(vec![rejected.id])]).unwrap(), one);
     }

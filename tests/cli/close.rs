@@ -107,3 +107,13 @@ fn a_message_may_close_only_issues_that_have_a_path() {
     assert_has(&check("Fixes #12, closes #13").exits(1).stderr, "lessons close 13 --lesson ID");
     assert_eq!(check("Fixes #12").exits(0).stdout, "");
 }
+
+#[test]
+fn an_issue_of_our_own_remote_is_one_issue_by_number_and_address() {
+    let sandbox = Sandbox::new();
+    sandbox.git(&["remote", "add", "origin", "git@example.com:Acme/shop.git"]);
+    sandbox.ok(&[&["close", "30"][..], &ONE_OFF].concat());
+    let close = |address| sandbox.run(&["close", address, "--new", RULE]);
+    close("https://example.com/acme/shop/issues/30").exits(1);
+    close("https://example.com/acme/blog/issues/30").exits(0);
+}

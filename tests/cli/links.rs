@@ -105,3 +105,29 @@ fn a_lesson_in_a_persons_own_words_is_covered() {
     assert_eq!(candidate(&sandbox, RULE)["status"], "covered");
     assert_has(&sandbox.ok(&["scan"]), "AGENTS.md:3");
 }
+
+#[test]
+fn a_rejection_leaves_with_the_wording_that_brought_it() {
+    let sandbox = Sandbox::new();
+    let pending = sandbox.proposed(RULE);
+    sandbox.set_now("2026-03-11T12:00:00Z");
+    let rejected = sandbox.proposed(DISTANT);
+    sandbox.ok(&["reject", &rejected, "--reason", "Too narrow"]);
+    sandbox.ok(&["link", &pending, &rejected]);
+    assert_eq!(sandbox.lesson(&pending)["review"], "rejected");
+    sandbox.ok(&["link", &pending, &rejected, "--different"]);
+    assert_eq!([&pending, &rejected].map(|id| sandbox.lesson(id)["review"].clone()), ["pending", "rejected"]);
+    assert_eq!(sandbox.json(&["show", &rejected])["record"]["reason"], "Too narrow");
+    assert_eq!(sandbox.json(&["check"])["findings"], json!([]));
+}
+
+#[test]
+fn a_merge_keeps_the_routing_of_both_proposals() {
+    let sandbox = Sandbox::new();
+    let [a, b] = [RULE, DISTANT].map(|text| sandbox.proposed(text));
+    sandbox.ok(&["edit", &a, "--who", "builder"]);
+    sandbox.ok(&["edit", &b, "--who", "builder", "--topic", "sheets"]);
+    sandbox.ok(&["link", &a, &b]);
+    let record = &sandbox.json(&["show", &a])["record"];
+    assert_eq!((&record["who"], &record["topics"]), (&json!(["builder"]), &json!(["sheets"])));
+}

@@ -280,3 +280,12 @@ proptest! {
         prop_assert_eq!(verdict(&results, &shuffled.chunks(per_file).collect::<Vec<_>>()), in_order);
     }
 }
+
+#[test]
+fn each_request_is_told_once_whoever_made_it() {
+    let time = Timeline::new();
+    let told = |args: &[&str]| time.json(args)["new_requests"].as_array().unwrap().len();
+    time.ok(&["close", "3", "--new", "Lock the rows first"]);
+    time.recur("RULE", RULE);
+    assert_eq!([&["maintain", "-n"][..], &["maintain"], &["maintain"]].map(told), [2, 2, 0]);
+}

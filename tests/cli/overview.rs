@@ -17,7 +17,7 @@ fn a_bare_command_is_the_status_and_fits_one_screen() {
     let counts: Vec<_> = status["states"].as_array().unwrap().iter().map(|it| it["count"].clone()).collect();
     assert_eq!(counts, [1, 2, 1, 2]);
     assert_eq!(status["debt"][0]["id"], "L-64nydvjv");
-    assert_eq!(status["one_day_short"][0]["id"], "L-hdbc703v");
+    assert_eq!(status["one_day_short"][0]["id"], "L-x1xz1hcr");
     assert_eq!(status["next"]["command"], "lessons review");
     assert_eq!(sandbox.dirt(), "");
 }
@@ -89,4 +89,21 @@ fn the_report_replaces_no_other_file_and_needs_no_lesson() {
     sandbox.ok(&["report", "--out", "report.html", "--dry-run"]);
     assert_eq!(sandbox.dirt(), "");
     assert_eq!(sandbox.json(&["report", "--out", "report.html"])["lessons"], 0);
+}
+
+#[test]
+fn a_handwritten_entry_is_not_overlooked() {
+    let sandbox = Sandbox::new();
+    let entry = format!("## 2026-03-09\n\n1. **[RULE] {RULE}.**\n   - Status: Pending review\n");
+    sandbox.write("memory/pending-rules.md", entry);
+    for command in ["status", "review"] {
+        assert_has(&sandbox.ok(&[command]), "1 handwritten proposal that `lessons sync`");
+    }
+}
+
+#[test]
+fn a_rejected_lesson_whose_record_is_damaged_is_not_offered_again() {
+    let sandbox = Sandbox::example();
+    sandbox.write(".lessons/records/L-5c4w44wn.md", "x");
+    assert_lacks(&sandbox.json(&["status"])["requests"].to_string(), "L-5c4w44wn");
 }

@@ -151,3 +151,23 @@ fn a_lessons_words_forge_nothing() {
     sandbox.ok(&["retire", &id, "--reason", &text]);
     assert_has(&sandbox.read("AGENTS.md"), "<!-- lessons:begin -->\n<!-- lessons:end -->\n");
 }
+
+#[test]
+fn carriage_returns_alone_end_lines_in_all_our_files() {
+    let sandbox = Sandbox::example();
+    for path in ["AGENTS.md", "memory/pending-rules.md", ".lessons/records/L-61cn9yb6.md"] {
+        sandbox.write(path, sandbox.read(path).replace('\n', "\r"));
+    }
+    sandbox.commit_all("Save with other line ends");
+    let before = sandbox.read("AGENTS.md");
+    sandbox.ok(&["approve", "L-61cn9yb6"]);
+    let line = "- Convert refunds to euros before adding them up. <!-- L-61cn9yb6 -->\n";
+    assert_eq!(sandbox.read("AGENTS.md").replacen(line, "", 1), before);
+    assert_eq!(sandbox.json(&["check"])["findings"], serde_json::json!([]));
+}
+
+#[test]
+fn a_slip_of_letter_case_makes_no_second_rule_file() {
+    let sandbox = Sandbox::example();
+    assert_has(&sandbox.refused(&["approve", "L-61cn9yb6", "--to", "soul.md"]), "only in letter case");
+}

@@ -49,6 +49,7 @@ struct Walk<'a, 'c> {
 pub fn run(workspace: &Workspace, by: Option<&str>, console: &mut Console<'_>) -> Result<Exit> {
     let mut desk = Desk::load(workspace)?;
     console.warnings(desk.snapshot.warnings());
+    phrases::handwritten(console, desk.handwritten());
     let mut next = desk.first(|_| true);
     if next.is_none() {
         super::nothing_waits(console);
@@ -135,7 +136,15 @@ impl Walk<'_, '_> {
                 Err(error) => self.refusal(error),
             }
         }
+        self.leave_draft();
         false
+    }
+
+    /// Only an approval saves a new wording, so it is shown once more for the operator to copy.
+    fn leave_draft(&mut self) {
+        if let Some(text) = &self.amendment.text {
+            self.console.line(format!("Your wording was not saved, since you did not approve it:\n  {text}"));
+        }
     }
 
     fn act(&mut self, item: &Item, act: Act) -> Result<Turn> {
@@ -156,8 +165,10 @@ impl Walk<'_, '_> {
                 Ok(Turn::Again)
             }
             (Act::Target, _) => {
-                let question = "Rule file, or `packet` for none (empty goes back):";
-                let Some(to) = ask::line(self.console, question) else { return Ok(Turn::Stay) };
+                let routes = &self.workspace.config.routes;
+                let usual = format!("{}, {}", routes.rule.file, routes.pattern.file);
+                let question = format!("{usual}, another file, or `packet` for none (empty goes back):");
+                let Some(to) = ask::line(self.console, &question) else { return Ok(Turn::Stay) };
                 self.amendment.target = decide::amendment(self.workspace, None, Some(&to))?.target;
                 Ok(Turn::Again)
             }
@@ -175,7 +186,10 @@ impl Walk<'_, '_> {
                 *self.tally.entry("answered").or_default() += 1;
                 Ok(Turn::Again)
             }
-            (Act::Skip | Act::Edit, _) => Ok(Turn::Done("skipped")),
+            (Act::Skip | Act::Edit, _) => {
+                self.leave_draft();
+                Ok(Turn::Done("skipped"))
+            }
         }
     }
 

@@ -165,3 +165,24 @@ fn faulty_tags_are_named_and_ordinary_brackets_are_not() {
         assert_eq!(kinds(&format!("- {line}")), [], "{line}");
     }
 }
+
+#[test]
+fn a_line_that_ends_in_a_colon_goes_on_below() {
+    let listed = "- [RULE] Before a deploy: (severity: high)\n  - run the tests\n  - tell support.\n- Lunch";
+    assert_lessons(listed, &["Before a deploy: run the tests; tell support"]);
+    assert_lessons("[RULE] Before a deploy:\n\n- run the tests", &["Before a deploy: run the tests"]);
+    assert_lessons("- [RULE] Do not force push. (Severity: high).", &["Do not force push."]);
+    let fenced = note("- [RULE] Never run:\n  ```\n  rake db:reset\n  ```\n");
+    assert_eq!((fenced.sightings.len(), fenced.warnings.len()), (0, 1));
+}
+
+#[test]
+fn damaged_text_is_named_and_garbage_is_no_lesson() {
+    for (text, kept) in [
+        ("- [RULE] Nie ohne Sicherung l\u{FFFD}schen", 1),
+        ("- [RULE] \u{FFFD}\u{FFFD}Ҫ\u{FFFD}", 0),
+        ("-\0 \0[\0R\0U\0L\0E\0", 0),
+    ] {
+        assert_eq!((note(text).sightings.len(), note(text).warnings.len()), (kept, 1), "{text}");
+    }
+}

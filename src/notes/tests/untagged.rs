@@ -195,3 +195,32 @@ fn a_login_among_lessons_is_not_one() {
     assert_lessons(&format!("## Lessons\n- Wiki creds: shop / plain words here\n- {advice}"), &[advice]);
     assert_lessons("## 教训\n- 后台账号：shop 和一些普通的字", &[]);
 }
+
+#[test]
+fn other_list_markers_divide_lessons_too() {
+    let lessons = ["发布前必须检查配置文件", "不要在周五晚上部署"];
+    for [first, second] in
+        [["1、", "2、"], ["①", "②"], ["（1）", "（2）"], ["一、", "二、"], ["・", "・"], ["– ", "– "]]
+    {
+        assert_lessons(&format!("## 教训\n{first}{}\n{second}{}", lessons[0], lessons[1]), &lessons);
+    }
+}
+
+#[test]
+fn a_dash_a_bare_line_and_a_summary_announce_lessons() {
+    assert_lessons(&format!("Lesson learned — {LESSON}"), &[LESSON]);
+    assert_lessons("Lesson - fractions and decimals with Tom", &[]);
+    assert_lessons(&format!("Lessons learned\n- {LESSON}"), &[LESSON]);
+    let folded = format!("<details><summary>Lessons learned</summary>\n\n- {LESSON}\n\n</details>");
+    assert_eq!(dated(NOTE, &folded), [format!("2026-04-02 {LESSON}")]);
+}
+
+#[test]
+fn a_dated_heading_below_an_incident_opens_another_entry() {
+    let file = "# Lessons\n## Wrong host\n- What happened: seeded production\n- Prevention: Print the host first\n\n\
+                ### 2026-03-07\n- Always pin the base image";
+    assert_eq!(
+        dated("tasks/lessons.md", file),
+        ["- Print the host first", "2026-03-07 Always pin the base image"]
+    );
+}

@@ -29,7 +29,7 @@ unrelated: [lesson plan, lesson plans, piano, guitar, violin, swimming, driving,
 background: [context, background, problem, issue, symptom, symptoms, cause, root cause, what happened, why, reason,
   impact, result, outcome, status, severity, priority, area, source, sources, evidence, example, examples, details,
   metadata, related, see also, references, links, files, tags, timeline, trigger, error, time, commit,
-  status definitions, legend, format, template, how to use, usage, categories, areas,
+  status definitions, legend, format, template, how to use, how to use this file, usage, categories, areas,
   statuses, index, contents, table of contents, stats, statistics, what worked, what went well, wins, same as]
 # Name what was done about it, which is a lesson if it gives advice.
 remedies: [fix, solution, correction, resolution, workaround, action, guidance, correct approach, do instead,
@@ -82,10 +82,11 @@ status: [added, updated, created, completed, finished, done, deployed, merged, s
 progress: [ongoing, status unknown, still pending, still blocked, still waiting, needs investigation, manual review,
   human review, as expected, running smoothly, no action needed]
 # Anywhere in an item, these give advice.
-advice: [always, never, must, should, shouldn't, don't, do not, avoid, instead, need to, needs to, have to, make sure,
+advice: [always, never, must, should, shouldn't, don't, do not, avoid, instead, need to, needs to, need an, have to, make sure,
   be sure, remember to, prefer, next time, from now on, going forward, rather than, better to, beware]
 # At the start of a clause, these give advice.
 imperatives: [use, check, verify, run, read, test, ask, keep, stop, set, add, pin, wait, confirm, write, treat, put,
   make, ensure, validate, start, look, prefer, pass, quote, commit, back up, restart, close, open, send, split, give,
   let, state, name, measure, search, try, trust, move, remove, delete, include, require, double-check, review, save,
-  record, document, update, clear, compare, tell, report, build, fix, do, get, call, create, define, separate, assume]
+  record, document, update, clear, compare, tell, report, build, fix, do, get, call, create, define, separate, assume,
+  print, rerun, retry, inspect, reproduce, escape, sanitise, sanitize, limit, rotate, squash, rebase, mention, cite, explain]

@@ -6,7 +6,8 @@ use super::Finding;
 use crate::ledger;
 use crate::lesson::{Day, Event, Kind, wording};
 use crate::ops::inject::{self, Site};
-use crate::ops::{Knowledge, Workspace};
+use crate::ops::{Knowledge, Workspace, check};
+use crate::packet;
 use crate::store::Snapshot;
 
 /// With no note for this long, agents have probably stopped writing them.
@@ -41,7 +42,15 @@ pub fn records(workspace: &Workspace, findings: &mut Vec<Finding>) -> Snapshot {
     let records = inject::records(workspace, &mut faults).unwrap_or_default();
     let (all, live) = (records.len(), records.iter().filter(|record| record.is_live()).count());
     findings.push(Finding::ok("records", format!("{live} of {all} can be sent")));
-    let fix = "repair it, or bring it back with `git restore`; `lessons check` shows every fault";
+    let too_long = records.iter().filter_map(|record| packet::oversized(record, &workspace.config.packet));
+    let shorten = "shorten it with `lessons edit ID --text`, or raise packet.budget";
+    findings.extend(too_long.take(NAMED).map(|fault| Finding::warning("records", fault, shorten)));
+    let fix = "`lessons check` shows each fault with its fix";
+    let errors = check::on_disk(workspace).map_or(0, |checked| checked.errors);
+    if faults.is_empty() && errors > 0 {
+        let message = format!("the records and rule files have {errors} error{}", wording::plural(errors));
+        findings.push(Finding::problem("records", message, fix));
+    }
     findings.extend(faults.into_iter().take(NAMED).map(|fault| Finding::problem("records", fault, fix)));
     Snapshot { records, damaged: Vec::new() }
 }

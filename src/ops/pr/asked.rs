@@ -54,6 +54,14 @@ pub fn before_approval(id: Id, files: &[Versions], folder: &str) -> Option<Recor
     Some(asked)
 }
 
+/// Whether a person has given `record` other words or another file since its branch was made.
+pub fn is_outdated(asked: &Record, record: &Record) -> bool {
+    let mut edits = record.history.iter().filter(|step| step.action == Action::Edited && step.by.is_some());
+    record.request != Some(Request::Retire)
+        && (&asked.title, &asked.target) != (&record.title, &record.target)
+        && edits.any(|step| !asked.history.contains(step))
+}
+
 /// Approval confirms likely links, and a rejection must not. One that a verdict confirmed is still
 /// certain by that verdict.
 fn unconfirm(asked: &mut Record, fork: Option<&Record>) {

@@ -160,6 +160,22 @@ impl<'a> Settling<'a> {
         let mut row = Row::new(sent.name, Done::Unchanged, Some(record));
         let message = decide::message(&self.approval(record));
         let (files, next) = match rebuild::merged(&branch.files) {
+            _ if sent.asked.as_ref().is_some_and(|asked| asked::is_outdated(asked, record)) => {
+                let routes = &site.workspace.config.routes;
+                if !sent
+                    .asked
+                    .as_ref()
+                    .is_some_and(|asked| rebuild::is_untouched(&branch.files, asked, routes))
+                {
+                    let cause =
+                        "both a reviewer and `lessons edit` changed it, so the branch is left as it is";
+                    return Err(
+                        Error::new(cause).hint("delete the branch to have it made anew from the record")
+                    );
+                }
+                let draft = self.draft(record)?;
+                (draft.files.clone(), Some((Done::Rebuilt, site.commit.as_str(), draft)))
+            }
             Some(merged) => {
                 let files = branch.files.iter().zip(merged);
                 let put = files.map(|(file, after)| Put {

@@ -12,6 +12,7 @@ use crate::lesson::{Id, Record};
 use crate::store::Snapshot;
 use crate::views::block::{self, Line};
 use crate::views::plan::Content;
+use crate::views::route::Routes;
 use crate::views::{Document, record_file};
 
 /// How many proposals touch each gap between the lines of each file's block. Git merges two
@@ -47,6 +48,16 @@ pub fn lines(file: &Content) -> Vec<Line> {
 pub fn merged(files: &[Versions]) -> Option<Vec<Content>> {
     let is_sound = |file: &Content| file.as_deref().is_none_or(|bytes| block::lines(bytes).is_ok());
     files.iter().map(|file| file.merged().filter(|merged| is_sound(merged) || !is_sound(&file.tip))).collect()
+}
+
+/// Whether a branch holds the record `asked` and its line, and nothing of a reviewer's.
+pub fn is_untouched(files: &[Versions], asked: &Record, routes: &Routes) -> bool {
+    let heading = routes.heading(asked.target.as_deref().unwrap_or_default());
+    files.iter().filter(|file| !file.path.ends_with(&record_file::path(asked.id))).all(|file| {
+        let at = lines(&file.tip).iter().position(|line| line.id == Some(asked.id));
+        let ours = [block::Edit::Put { id: asked.id, title: asked.title.clone(), at }];
+        block::edit(file.fork.as_deref(), heading, &ours).is_ok_and(|made| made == file.tip)
+    })
 }
 
 /// What moving a branch needs to know.

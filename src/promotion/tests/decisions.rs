@@ -44,6 +44,10 @@ fn a_line_in_a_rule_file_covers_its_lesson() {
     assert!(twice(EXPORT).candidates()[0].why.ends_with("already stands in AGENTS.md:7"));
     assert_eq!(twice("Open the export before calling it done").summary(), ["covered 2 first exact"]);
     assert_eq!(twice(DISTANT).verdict(DISTANT, EXPORT, true, None).candidates()[0].status, Status::Covered);
+    assert_eq!(
+        twice("Open the payroll export before calling it finished").summary(),
+        ["ready 2 first exact"]
+    );
     assert_eq!(twice("Never open an export before calling it finished").summary(), ["ready 2 first exact"]);
 }
 

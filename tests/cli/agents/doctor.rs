@@ -76,3 +76,16 @@ fn silence_is_a_warning() {
         assert_has(&said, part);
     }
 }
+
+#[test]
+fn a_rule_that_is_gone_from_its_file_or_fits_no_packet_is_named() {
+    let sandbox = healthy();
+    let long = "Look at it twice. ".repeat(110);
+    assert_has(
+        &sandbox.run(&["edit", "L-bh6dpprz", "--text", &long]).exits(0).stderr,
+        "too long for a packet",
+    );
+    assert_has(&sandbox.ok(&["doctor"]), "too long for a packet");
+    sandbox.write("AGENTS.md", "# Agents\n");
+    assert_has(&problems(&sandbox), "have 1 error");
+}

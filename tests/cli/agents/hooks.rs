@@ -179,3 +179,36 @@ fn outside_a_workspace_it_says_nothing_and_creates_nothing() {
         assert_eq!(files(), before);
     }
 }
+
+#[test]
+fn each_session_of_a_run_and_each_rewording_gets_the_row() {
+    let sandbox = workspace();
+    let ask = |session: &str| {
+        let payload =
+            event(&sandbox, "UserPromptSubmit", json!({ "prompt": "Export", "session_id": session }));
+        Ran::fed(sandbox.lessons(&["hook", "claude"]).env("LESSONS_RUN", "ci"), payload.to_string()).stdout
+    };
+    assert_eq!(["a", "b", "a"].map(|session| ask(session).contains(RULE)), [true, true, false]);
+    sandbox.ok(&["edit", "L-bh6dpprz", "--text", "Count the rows of an export"]);
+    assert_eq!(["a", "a"].map(|session| ask(session).contains("Count the rows")), [true, false]);
+}
+
+#[test]
+fn half_an_emoji_loses_no_lesson() {
+    assert_has(&context(&feed(&workspace(), &["claude"], r#"{"prompt": "Export it \ud83d"}"#)), RULE);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_could_not_be_written_is_not_recorded() {
+    let sandbox = workspace();
+    let payload = event(&sandbox, "UserPromptSubmit", json!({ "prompt": "Export" })).to_string();
+    for (command, code) in [("lessons hook claude >/dev/full", 0), ("lessons inject >/dev/full", 1)] {
+        assert_has(
+            &Ran::fed(sandbox.command("sh").args(["-c", command]), &payload).exits(code).stderr,
+            "cannot write",
+        );
+    }
+    assert_eq!(sandbox.json(&["audit"])["deliveries"], json!([]));
+    assert_has(&prompt(&sandbox, "Export"), RULE);
+}

@@ -196,3 +196,13 @@ fn restore_shows_what_goes_and_decides_nothing() {
     assert_eq!([sandbox.read("AGENTS.md"), sandbox.read(QUEUE)], sound);
     assert_settled(&sandbox);
 }
+
+#[test]
+fn an_entrys_fields_need_no_bullets() {
+    let sandbox = Sandbox::new();
+    let entry =
+        "1. **[RULE]** Sketch first, then code\n   Evidence: twice last week\n   **Status:** Approved\n";
+    sandbox.write("memory/pending-rules.md", entry);
+    sandbox.ok(&["sync", "--by", "Operator"]);
+    assert!(sandbox.read("AGENTS.md").contains("\n- Sketch first, then code. <!--"));
+}

@@ -11,6 +11,7 @@ on_every_forge!(
     no_closure_by_a_bot_by_us_or_from_a_fork_rejects,
     proposals_merge_in_any_order_and_style_where_the_block_has_room,
     a_conflicting_proposal_is_rebuilt_with_its_reviewers_edits,
+    an_operators_edit_reaches_the_branch_and_overwrites_no_reviewer,
 );
 
 fn a_merged_edit_becomes_the_operators_wording(team: &Team) {
@@ -149,4 +150,25 @@ fn a_conflicting_proposal_is_rebuilt_with_its_reviewers_edits(team: &Team) {
     assert_eq!(team.file("main", "AGENTS.md"), file);
     assert_has(&team.record("main", &id), "who: [reviewer]");
     assert_eq!(team.file("main", "docs/why.md"), "Spaces in paths.\n");
+}
+
+fn an_operators_edit_reaches_the_branch_and_overwrites_no_reviewer(team: &Team) {
+    let work = &team.work;
+    let id = work.proposed(RULE);
+    let ours = branch(&id);
+    team.share();
+    team.pr(work);
+    work.ok(&["edit", &id, "--text", "Count the rows", "--to", "SOUL.md"]);
+    assert_eq!(team.pr(work), [format!("rebuilt {ours}")]);
+    assert_eq!(team.changed(&ours), [format!(".lessons/records/{id}.md"), "SOUL.md".into()]);
+    assert_has(&team.file(&ours, "SOUL.md"), "- Count the rows.");
+    team.share();
+    team.pr(work);
+    team.assert_settled(work);
+
+    team.edit(&ours, "SOUL.md", "the rows", "all rows");
+    work.ok(&["edit", &id, "--to", "packet"]);
+    let refusal = crate::sandbox::Ran::of(&mut team.command(work, &[])).exits(1);
+    assert_has(&(refusal.stdout + &refusal.stderr), "both a reviewer and `lessons edit` changed it");
+    assert_has(&team.file(&ours, "SOUL.md"), "- Count all rows.");
 }

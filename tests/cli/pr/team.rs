@@ -77,6 +77,10 @@ impl Team {
             format!("version: 1\nhttp_unix_socket: {}/gh.sock\n", first.base.display()),
         );
         first.git(&["push", "-q", &team.remote, "main"]);
+        if hosting == Hosting::Gitea {
+            // It has no pull requests until it has noticed, in the background, that it is no longer empty.
+            team.pulls();
+        }
         (team.work, team.desk) = (team.clone_as("one", &[]), team.clone_as("desk", &[]));
         team
     }
