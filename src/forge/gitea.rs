@@ -197,6 +197,12 @@ impl Forge for Gitea {
         Ok(timeline.into_iter().filter_map(activity).collect())
     }
 
+    fn merger(&self, number: u64) -> Result<Option<String>> {
+        let request = self.agent.get(self.url(&format!("pulls/{number}")));
+        let pull: Listed = self.read(request.header("Authorization", self.authorization()).call())?;
+        Ok(pull.merged_by.map(|account| account.login))
+    }
+
     fn open(&self, base: &str, branch: &str, title: &str, body: &str) -> Result<String> {
         let request = self.agent.post(self.url("pulls")).header("Authorization", self.authorization());
         let fields = json!({ "base": base, "head": branch, "title": title, "body": body });

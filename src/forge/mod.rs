@@ -84,6 +84,11 @@ pub trait Forge {
     /// The comments, closures and reopenings of one, oldest first.
     fn activity(&self, number: u64) -> Result<Vec<Activity>>;
 
+    /// Who merged one, on a forge whose list does not say.
+    fn merger(&self, _number: u64) -> Result<Option<String>> {
+        Ok(None)
+    }
+
     /// Opens one from a branch that is already pushed, and gives its address.
     fn open(&self, base: &str, branch: &str, title: &str, body: &str) -> Result<String>;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::answer::{self, Closure};
 use super::name::{Name, PREFIX};
-use super::{Done, Report, Row, asked, body};
+use super::{Done, Report, Row, asked, body, outlook};
 use crate::config::ReviewMode;
 use crate::error::{Error, Result};
 use crate::forge::{self, Address, Forge, Pull, State};
@@ -79,13 +79,21 @@ impl<'a> Site<'a> {
         // Listed before the fetch, a pull request cannot be merged into a base that we do not have.
         let mut listed = forge.map_or(Ok(Vec::new()), |forge| forge.pulls(&base, PREFIX))?;
         listed.sort_by_key(|pull| (pull.state == State::Open, pull.number));
-        let pulls = listed.into_iter().map(|pull| (pull.branch.clone(), pull)).collect();
+        let mut pulls: BTreeMap<_, _> = listed.into_iter().map(|pull| (pull.branch.clone(), pull)).collect();
         let commit = remote.fetch(&base, PREFIX)?;
         let files = repo.tree(Some(&commit))?;
         let records = Snapshot::load(&files)?;
         let on_base =
             |error: Error| Error { message: format!("on {}/{base}, {error}", remote.name), ..error };
         records.require_whole().map_err(on_base)?;
+        // It costs a request, so it is asked only of merges that the base does not record yet.
+        for pull in pulls.values_mut().filter(|pull| pull.state == State::Merged && pull.merged_by.is_none())
+        {
+            let record = Name::parse(&pull.branch).and_then(|name| records.get(name.id));
+            if let Some(forge) = forge.filter(|_| record.is_some_and(outlook::is_just_merged)) {
+                pull.merged_by = forge.merger(pull.number)?;
+            }
+        }
         Ok(Self {
             workspace,
             repo,

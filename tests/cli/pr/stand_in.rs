@@ -144,7 +144,13 @@ impl Forge {
         let number: usize = parts.get(1).map_or(0, |number| number.parse().unwrap());
         let page = |all: Vec<Value>| all.into_iter().skip((request.page() - 1) * PAGE).take(PAGE).collect();
         let body = match (request.method.as_str(), &parts[..]) {
-            ("GET", ["pulls"]) => page((1..=self.pulls.len()).map(|number| self.as_gitea(number)).collect()),
+            ("GET", ["pulls"]) => {
+                // Gitea's list does not say who merged.
+                let mut all: Vec<_> = (1..=self.pulls.len()).map(|number| self.as_gitea(number)).collect();
+                all.iter_mut().for_each(|pull| pull["merged_by"] = Value::Null);
+                page(all)
+            }
+            ("GET", ["pulls", _]) => self.as_gitea(number),
             ("POST", ["pulls"]) => match self.open(&request.body["head"], &request.body) {
                 Ok(number) => self.as_gitea(number),
                 Err(response) => return response,
@@ -264,6 +270,7 @@ impl Forge {
                     |pull: &Value| pull["state"] == "OPEN" && pull["headRefName"] == given["headRefName"];
                 json!({ "repository": { "pullRequests": connection(&is_it), "defaultBranchRef": { "name": "main" } } })
             }
+            "SearchType_enumValues" => json!({ "SearchType": { "enumValues": [{ "name": "ISSUE" }] } }),
             "RepositoryInfo" => json!({ "repository": {
                 "id": "R1", "name": "notes", "owner": { "login": "ada" },
                 "viewerPermission": "WRITE", "defaultBranchRef": { "name": "main" },
@@ -289,7 +296,7 @@ impl Forge {
             "body": pull.body, "headRefName": pull.branch, "baseRefName": "main", "isCrossRepository": pull.is_fork,
             "headRepositoryOwner": { "login": if pull.is_fork { "eve" } else { "ada" } },
             "mergedAt": pull.merged_by.as_ref().map(|_| WHEN),
-            "mergedBy": pull.merged_by.as_ref().map(|login| json!({ "login": login })),
+            "mergedBy": pull.merged_by.as_ref().map(|login| json!({ "id": "U1", "login": login })),
         })
     }
 }
