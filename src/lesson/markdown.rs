@@ -133,7 +133,9 @@ pub fn escape(text: &str) -> String {
     };
     // As a list item, `[x] …` is a task and `--` a rule; and a last backslash would escape what follows.
     let holds = |line: &String| {
-        flatten(line) == text
+        // We read `__init__` as it was meant, but a formatter would make `**init**` of it.
+        !parser(line).any(|event| matches!(event, Event::Start(Tag::Emphasis | Tag::Strong)))
+            && flatten(line) == text
             && flatten(&format!("- {line} ")) == text
             && flatten(&format!("{line}<!---->")) == text
     };
@@ -297,9 +299,7 @@ pub(crate) mod tests {
             let line = format!("- {}", escape(&text));
             prop_assert!(!line.contains(['\n', '\r']) && !line.contains("<!--") && !line.contains("-->"), "{}", line);
             let is_words = |event: &Event<'_>| matches!(event, Event::Text(_) | Event::Code(_));
-            // `__init__` is left as it is written, though a renderer shows it bold.
-            let is_emphasis = |event: &Event<'_>| matches!(event, Event::Start(Tag::Strong | Tag::Emphasis) | Event::End(TagEnd::Strong | TagEnd::Emphasis));
-            let structure = parser(&line).filter(|event| !is_words(event) && !is_emphasis(event)).count();
+            let structure = parser(&line).filter(|event| !is_words(event)).count();
             prop_assert_eq!(structure, 4, "{}", line);
         }
     }
@@ -308,13 +308,14 @@ pub(crate) mod tests {
     fn ordinary_text_is_written_as_it_is() {
         for text in [
             "Use `Vec<T>` & friends",
-            "Keep __init__ empty",
-            "Match src/*/lib/*.rs",
+            "Keep snake_case names",
+            "Match src/*.rs",
             "a < b > c",
             "Mail ops@example.com",
         ] {
             assert_eq!(escape(text), text);
         }
+        assert_eq!(escape("Keep __init__ empty"), r"Keep \_\_init\_\_ empty");
     }
 
     #[test]
