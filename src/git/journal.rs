@@ -116,11 +116,15 @@ impl Journal {
     }
 }
 
-/// `now` without the change from `before` to `after`, if the two do not touch.
+/// `now` without the change from `before` to `after`, if the two can be told apart.
 fn let_go(after: &[u8], now: &[u8], before: &[u8]) -> Option<Vec<u8>> {
     let merge = TextMerge::from_lines(after, now, before);
     let mut merged = Vec::new();
-    (!merge.is_conflicted() && merge.to_writer(&mut merged).is_ok()).then_some(merged)
+    if !merge.is_conflicted() && merge.to_writer(&mut merged).is_ok() {
+        return Some(merged);
+    }
+    // A line added right below a new block is a conflict to a merge, and yet plainly someone else's.
+    now.strip_prefix(after).map(|added| [before, added].concat())
 }
 
 /// Finishes or undoes the commit of a command that was killed.

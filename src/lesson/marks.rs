@@ -39,7 +39,9 @@ pub fn split(line: &str) -> Marked {
     // Without brackets, a severity counts only as a closing remark: `… — severity: high`.
     let remark = text.trim_end_matches('.').rsplit_once(['.', ',', ';', '|', '-', '–', '—', '。']);
     marked.text = match remark {
-        Some((head, tail)) if tail.contains(':') && !tail.contains('`') && read_aside(tail, &mut marked) => {
+        Some((head, tail))
+            if tail.contains(':') && !tail.contains(['`', '(', '—']) && read_aside(tail, &mut marked) =>
+        {
             head.trim_end_matches([' ', '-'])
         }
         _ => text,
@@ -71,7 +73,14 @@ fn bracketed<'a>(text: &'a str, closing: &[char]) -> Option<(&'a str, &'a str)> 
     Some((&rest[..at], &rest[at + close.len_utf8()..]))
 }
 
-/// Takes the marks from an aside that holds nothing else.
+/// The level in `: 🔴 high — lost jobs`. In `high means paging`, the word is only talked about.
+fn level_in(text: &str) -> Option<Severity> {
+    let text = text.trim_start_matches(|c: char| !c.is_alphabetic());
+    let (word, remark) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+    word.parse().ok().filter(|_| !remark.trim_start().starts_with(char::is_alphanumeric))
+}
+
+/// Takes the marks from an aside that holds nothing else, but for a remark on the severity.
 fn read_aside(inside: &str, marked: &mut Marked) -> bool {
     let (mut severity, mut cites) = (None, None);
     for part in inside.to_lowercase().split([',', ';']).map(str::trim) {
@@ -79,13 +88,13 @@ fn read_aside(inside: &str, marked: &mut Marked) -> bool {
         let level = part.strip_prefix("severity").or(part.strip_suffix(" severity"));
         let id = part.strip_prefix("same as").or(part.strip_prefix("same-as")).map(bare);
         let digits = id.as_deref().and_then(|id| id.strip_prefix("l-"));
-        if let Some(level) = level.and_then(|level| bare(level).parse().ok()) {
+        if let Some(level) = level.and_then(level_in) {
             severity = Some(level);
         } else if let Some(digits) = digits.filter(|digits| {
             (1..=8).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_alphanumeric())
         }) {
             cites = Some(format!("L-{digits}"));
-        } else {
+        } else if severity.is_none() {
             return false;
         }
     }
@@ -110,6 +119,8 @@ mod tests {
             "[RULE] Pin it — severity: HIGH",
             "[RULE] Pin it. Severity: high.",
             "[RULE:HIGH] Pin it",
+            "[RULE] Pin it (severity: 🔴 HIGH — lost jobs)",
+            "[RULE] Pin it (severity: high, seen twice)",
             "[RULE - HIGH] Pin it",
             "[RULE, severity: high] Pin it",
         ] {
@@ -139,6 +150,7 @@ mod tests {
             "Call `log(severity: high)` first",
             "Page someone on severity: high",
             "Pin it (severity: huge)",
+            "Pin it (severity high means paging)",
             "Pin it (same as L-shaped desks)",
             "Pin it (see above (twice))",
             "[rule of three] Pin it",

@@ -109,7 +109,7 @@ pub fn title<'a>(text: &'a str, words: &Words) -> Title<'a> {
         } else {
             Title::Other
         }
-    } else if names(List::Mistakes) {
+    } else if names(List::Mistakes) || names(List::Lessons) && scan.starts_with(List::Failures) {
         Title::List(Cue::Mistakes)
     } else if names(List::Lessons) || scan.has(List::Headings) || scan.is_qualified(List::Labels) {
         Title::List(Cue::Lessons)

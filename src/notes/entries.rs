@@ -80,8 +80,13 @@ pub fn read_solution(outline: &Outline, title: Option<&str>, words: &Words, foun
             (block, outline.headline(block).unwrap_or(outline.text(block)).trim_end_matches([':', '：']))
         })
     };
-    let advice = under(List::Prevention)
-        .chain(title)
+    let advises = |text| sift::advises(&words.scan(text));
+    // No list has every verb, so an item of a prevention is advice unless it opens like a statement.
+    let prevention = under(List::Prevention).filter(|(block, text)| {
+        advises(text) || block.kind == Kind::Item && !words.scan(text).starts_with(List::Statements)
+    });
+    let advice = title
+        .into_iter()
         .chain(under(List::Lessons))
         .chain(under(List::Remedies))
         .chain(
@@ -91,10 +96,11 @@ pub fn read_solution(outline: &Outline, title: Option<&str>, words: &Words, foun
                 .filter(|block| block.is_prose())
                 .filter_map(|block| Some((block, outline.headline(block)?))),
         )
-        .filter(|(_, text)| sift::advises(&words.scan(text)));
+        .filter(|(_, text)| advises(text));
     let mut walk = Walk { outline, words, has_tags: false, is_write_up: false, dated: false, found };
     // Prevention is often written as a checklist, whose items are no to-dos.
-    let offered = advice
+    let offered = prevention
+        .chain(advice)
         .chain(under(List::Prevention))
         .chain(title)
         .any(|(block, text)| walk.offer(&Block { task: false, ..block.clone() }, text, Cue::Lessons));

@@ -170,12 +170,19 @@ fn without_tag_definitions(source: &str) -> Result<Cow<'_, str>, usize> {
         if marks::leading_tag(text).is_some()
             && !text.starts_with(tagged::WHAT_WORKED)
             && let Some(close) = text.find(']').filter(|close| text[*close..].starts_with("]:"))
+            && !is_address(text[close + 2..].trim())
         {
             let colon = end - text.len() + close + 1;
             mended.to_mut().replace_range(colon..=colon, " ");
         }
     }
     Ok(mended)
+}
+
+/// With one of these after it, `[rule]:` really defines a link.
+fn is_address(text: &str) -> bool {
+    let first = text.split(" \"").next().unwrap_or(text);
+    first.is_ascii() && !first.contains(' ') && first.trim_end_matches('.').contains(['/', '.', '#'])
 }
 
 struct Builder<'a> {

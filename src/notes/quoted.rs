@@ -68,7 +68,14 @@ fn next_block(text: &str) -> Option<(&str, &str, Reason)> {
             }
             length += line.len();
         }
-        Some((&text[..start], &text[start..start + until_heading.unwrap_or(length)], *reason))
+        let end = start + until_heading.unwrap_or(length);
+        // The marked block is all of its section, so what follows it must not fall under that heading.
+        let above = text[..start].trim_end();
+        let heading = above.rfind('\n').map_or(0, |at| at + 1);
+        let is_its_own =
+            above[heading..].starts_with('#') && above[heading..].to_lowercase().ends_with(" sleep");
+        let start = if is_its_own && *reason == Reason::Requoted { heading } else { start };
+        Some((&text[..start], &text[start..end], *reason))
     })
 }
 

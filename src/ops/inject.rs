@@ -14,8 +14,8 @@ use crate::lesson::{Event, Id, Record, Warning};
 use crate::matching::Matcher;
 use crate::packet::run::{Entry, Memory};
 use crate::packet::{self, Delivery, Extras, Limits, Packet, Query, Ranking, Reader, Status, Vote};
-use crate::store::{self, Snapshot};
-use crate::views::{FlawKind, record_file};
+use crate::store::{self, Snapshot, Source};
+use crate::views::{FlawKind, block, record_file};
 
 /// What asks for a packet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -209,6 +209,16 @@ pub(super) fn records(workspace: &Workspace, faults: &mut Vec<String>) -> Option
     let mut snapshot: Snapshot = workspace.snapshot().map_err(|error| faults.push(error.message)).ok()?;
     snapshot.damaged.retain(|damage| damage.flaw.kind != FlawKind::Foreign);
     faults.extend(snapshot.warnings().iter().map(Warning::to_string));
+    if snapshot.records.is_empty() && snapshot.damaged.is_empty() {
+        let has_rules = |path: &String| {
+            let file = workspace.disk.read(path).ok().flatten().unwrap_or_default();
+            block::lines(&file).is_ok_and(|lines| lines.iter().any(|line| line.id.is_some()))
+        };
+        if let Some(path) = snapshot.targets(&workspace.config.routes).into_iter().find(has_rules) {
+            faults.push(format!("{path} has approved rules, and {} has no record", record_file::DIR));
+            return None;
+        }
+    }
     Some(snapshot.records).filter(|records| !records.is_empty() || snapshot.damaged.is_empty())
 }
 

@@ -130,10 +130,12 @@ fn write(
     let (settings, today) = (&workspace.config.notes, workspace.env.today());
     let line = notes::tagged_line(lesson);
     let run = workspace.env.run(run).filter(|_| settings.per_run);
+    let is_per_run = run.is_some();
     let name = run.map_or_else(|| today.to_string(), |run| format!("{today}-{}", slug(&run)));
     let usual = settings.note_path(&name);
     let wanted = alone(&usual, &line, settings)?;
-    if let Some(seen) = earlier.iter().find(|seen| says_all(seen, &wanted)) {
+    // Another run's note does not stand in for this one's: debt counts runs.
+    if let Some(seen) = earlier.iter().find(|seen| !is_per_run && says_all(seen, &wanted)) {
         return Ok((seen.clone(), false));
     }
     // The usual note may be one in which nothing more is read: a saved chat, or past a limit.

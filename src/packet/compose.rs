@@ -184,9 +184,9 @@ fn notices(extras: Extras<'_>) -> Vec<String> {
     vec![format!("{brief}: {first}{more}. `lessons doctor` says what to do.\n"), format!("{brief}.\n")]
 }
 
-/// Untrusted text as one line that closes no tag and opens none of ours. `Vec<T>` stays as it is.
+/// Untrusted text as one line that closes no tag and has none of our tags or marks. `Vec<T>` stays as it is.
 fn inert(text: &str) -> String {
-    let text = wording::clean(text);
+    let text = wording::clean(text).replace("[FALLBACK]", "(FALLBACK)");
     let mut parts = text.split('<');
     let mut safe = parts.next().unwrap_or_default().to_owned();
     for part in parts {

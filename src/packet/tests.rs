@@ -55,16 +55,16 @@ fn measure(name: &str, name_misses: bool) -> (usize, usize) {
 
 #[test]
 fn the_fitting_lesson_is_among_the_first_three() {
-    let sets = (1..=5).map(|nth| measure(&format!("tuning-{nth}"), true));
+    let sets = (1..=6).map(|nth| measure(&format!("tuning-{nth}"), true));
     let (found, all) = sets.fold((0, 0), |sum, set| (sum.0 + set.0, sum.1 + set.1));
     assert!(found * 10 >= all * 9, "{found} of {all}");
 }
 
 /// Its misses are never shown, so that nobody fits the word lists to them.
 #[test]
-fn so_it_mostly_is_for_tasks_held_out_from_tuning() {
+fn so_it_is_for_tasks_held_out_from_tuning() {
     let (found, all) = measure("held-out", false);
-    assert!(found * 100 >= all * 85, "{found} of {all}");
+    assert!(found * 10 >= all * 9, "{found} of {all}");
 }
 
 #[test]

@@ -132,6 +132,18 @@ fn a_commit_that_outlives_its_killed_command_is_waited_for() {
 }
 
 #[test]
+fn a_line_added_after_a_kill_outlives_the_recovery() {
+    let sandbox = Sandbox::new();
+    let id = sandbox.proposed(RULE);
+    sandbox.script(".git/hooks/pre-commit", "rm \"$0\"; kill -9 $(cat ../pid); exit 1");
+    Ran::of(sandbox.command("sh").args(["-c", &format!("echo $$ > ../pid; exec lessons approve {id}")]));
+    assert_has(&sandbox.read("AGENTS.md"), RULE);
+    sandbox.write("AGENTS.md", sandbox.read("AGENTS.md") + "Mine.\n");
+    sandbox.ok(&["maintain"]);
+    assert_eq!(sandbox.read("AGENTS.md"), "# Agents\n\nBe brief.\nMine.\n");
+}
+
+#[test]
 fn ctrl_c_in_a_hook_puts_the_files_back() {
     use std::os::unix::process::CommandExt;
     let sandbox = Sandbox::with_ready_rule();

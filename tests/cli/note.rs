@@ -170,7 +170,10 @@ fn each_run_can_have_a_note_of_its_own() {
     sandbox.write(".lessons/config.yaml", "notes: { dir: journal, per_run: true }\n");
 
     assert_eq!(note(&sandbox, RULE, &["--run", "ci-7"])["path"], "journal/2026-03-10-ci-7.md");
-    assert_eq!(note(&sandbox, RULE, &["--run", "ci-8"])["added"], false);
+    assert_eq!(
+        ["ci-7", "ci-8"].map(|run| note(&sandbox, RULE, &["--run", run])["added"].clone()),
+        [false, true]
+    );
     let named = Ran::of(
         sandbox.lessons(&["--json", "note", "Pin it", "--tag", "rule"]).env("LESSONS_RUN", "../../Up"),
     )
@@ -224,4 +227,16 @@ fn a_symlink_leads_no_lesson_out_of_the_notes() {
         assert_lacks(&sandbox.read("AGENTS.md"), RULE);
         assert!(!sandbox.base.join("home/2026-03-10.md").exists());
     }
+}
+
+#[test]
+fn one_repeat_in_three_runs_with_notes_of_their_own_is_debt() {
+    let sandbox = Sandbox::new();
+    let id = sandbox.approved(crate::sandbox::RULE);
+    sandbox.write(".lessons/config.yaml", "notes: { per_run: true }");
+    sandbox.set_now("2026-03-11T12:00:00Z");
+    for run in ["a", "b", "c"] {
+        note(&sandbox, crate::sandbox::RULE, &["--run", run]);
+    }
+    assert_eq!(sandbox.json(&["status"])["debt"][0]["id"], id);
 }

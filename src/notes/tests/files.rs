@@ -226,3 +226,9 @@ fn skipping_the_rest_of_a_long_note_moves_and_loses_no_lesson() {
     assert_eq!(note(&text).sightings.iter().map(|sighting| sighting.line).collect::<Vec<_>>(), [34, 106]);
     assert_eq!(note(&chatter).day, Some(jiff::civil::date(2026, 4, 2)));
 }
+
+#[test]
+fn the_first_item_of_a_prevention_is_the_lesson_whatever_its_verb() {
+    let file = "---\ndate: 2026-06-01\n---\n## Prevention\n- Flush the results in one go\n- Add an alert for pending jobs";
+    assert_eq!(dated("docs/solutions/a.md", file), ["2026-06-01 Flush the results in one go"]);
+}

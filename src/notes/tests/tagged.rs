@@ -186,3 +186,24 @@ fn damaged_text_is_named_and_garbage_is_no_lesson() {
         assert_eq!((note(text).sightings.len(), note(text).warnings.len()), (kept, 1), "{text}");
     }
 }
+
+#[test]
+fn a_link_definition_is_no_lesson() {
+    assert_lessons("See the [rule] page.\n\n[rule]: docs/rule.md", &[]);
+}
+
+#[test]
+fn a_lesson_below_a_dreaming_block_is_read() {
+    let block = "## REM Sleep\n<!-- openclaw:dreaming:rem:start -->\n- [RULE] Old news\n<!-- openclaw:dreaming:rem:end -->";
+    assert_eq!(dated(NOTE, &format!("{block}\n\n- [RULE] Pin it")), ["2026-04-02 Pin it"]);
+}
+
+#[test]
+fn errors_beside_lessons_are_mistakes_in_a_note_with_tags() {
+    for heading in ["Errors / Lessons", "Failures & lessons", "错误与教训", "Errores y lecciones"] {
+        assert_lessons(
+            &format!("## {heading}\n- Rebooted with jobs still running\n\n## More\n- [RULE] Drain it"),
+            &["Drain it"],
+        );
+    }
+}

@@ -13,6 +13,8 @@ labels: [learning, learned, learnt, til, note to self, next time, for next time,
 rules: [rule, rules]
 # Head a list of mistakes. These are lessons unless the note has tagged ones.
 mistakes: [mistake, mistakes, what went wrong, what i missed, corrections, blunders]
+# Name mistakes only beside a word for lessons: "Errors / Lessons".
+failures: [error, errors, failure, failures, slip-ups, mishaps, incidents]
 # Head a list in which only advice is a lesson.
 reflections: [reflection, reflections, retrospective, retro, post-mortem, postmortem, to improve, best practices]
 # May stand beside a label without changing its sense.
@@ -73,6 +75,8 @@ filler: [nothing new to record, nothing to record, nothing to report, nothing to
 continuations: [or else, or use, and then, this also, this specifically]
 # Before a colon, these announce a login, which must not be quoted in a proposal.
 credentials: [creds, credentials, password, passphrase, login, pin code]
+# An item that starts with one of these says how things are, not what to do.
+statements: [a, an, the, this, these, we, it, our, there]
 # An item that starts with one of these, and gives no advice, reports work.
 status: [added, updated, created, completed, finished, done, deployed, merged, shipped, published, posted, wrote,
   saved, logged, recorded, documented, committed, pushed, implemented, built, reviewed, distilled, captured, see,

@@ -25,3 +25,4 @@ progress: [运行正常, 进行中, 待验证, 待确认, 仍未, 仍然存在, 
 continuations: [或, 也, 然后, 并且]
 write_ups: [研究, 调研, 分析, 报告]
 credentials: [密码, 密碼, 账号, 帳號, 凭证, 口令]
+failures: [错误, 錯誤, 失败]
