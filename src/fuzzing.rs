@@ -1,6 +1,8 @@
 //! What must hold of each parser for any bytes. The targets in `fuzz/` search for input that breaks
 //! it, and a test replays the inputs that they found.
 
+use std::sync::LazyLock;
+
 use crate::lesson::{Day, Id, MAX_LESSON_CHARS, Record, Tag, marks};
 use crate::notes;
 use crate::views::route::Routes;
@@ -11,15 +13,16 @@ const DAY: Day = Day::constant(2026, 3, 9);
 
 /// Lessons are one line of bounded text, from a line of the file, whatever its line ends.
 pub fn note(bytes: &[u8]) {
-    let (text, settings) = (decode(bytes).replace('\r', ""), notes::Settings::default());
+    static SETTINGS: LazyLock<notes::Settings> = LazyLock::new(Default::default);
+    let text = decode(bytes).replace('\r', "");
     for path in ["memory/2026-03-09.md", "tasks/lessons.md", ".learnings/ERRORS.md", "docs/solutions/a.md"] {
-        let sightings = notes::read(path, &text, &settings).sightings;
+        let sightings = notes::read(path, &text, &SETTINGS).sightings;
         for sighting in &sightings {
             assert!((1..=text.lines().count()).contains(&sighting.line), "{sighting:?}");
             assert!((1..=MAX_LESSON_CHARS).contains(&sighting.text.chars().count()), "{sighting:?}");
             assert!(!sighting.text.contains(char::is_control), "{sighting:?}");
         }
-        assert_eq!(notes::read(path, &text.replace('\n', "\r\n"), &settings).sightings, sightings);
+        assert_eq!(notes::read(path, &text.replace('\n', "\r\n"), &SETTINGS).sightings, sightings);
     }
     notes::append(&text, &notes::tagged_line(&marks::split(LESSON)), DAY);
 }

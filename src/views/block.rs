@@ -115,6 +115,16 @@ pub fn edit(file: Option<&[u8]>, heading: &str, edits: &[Edit]) -> Result<Option
     let block = parse(&document)?;
     let old = block.as_ref().map_or(&[][..], |block| &block.lines);
     let rows = rearrange(old, edits);
+    let (count, only_drops) = (rows.len(), rows.iter().all(|row| row.text.is_none()));
+    // A rule that lands in a fence or comment which was left open would be no rule.
+    let checked =
+        |bytes: Vec<u8>, at: usize| match only_drops || lines(&bytes).is_ok_and(|now| now.len() == count) {
+            true => Ok(Some(bytes)),
+            false => Err(Flaw::new(
+                document.line(at),
+                "a rule added here would not be read: close the open fence, comment or HTML",
+            )),
+        };
     let Some(block) = &block else {
         if rows.is_empty() {
             return Ok(file.map(<[u8]>::to_vec));
@@ -124,7 +134,7 @@ pub fn edit(file: Option<&[u8]>, heading: &str, edits: &[Edit]) -> Result<Option
         let new_heading = under.is_none().then(|| markdown::escape(heading));
         let text = templates::render(templates::BLOCK, context! { heading => new_heading, rules });
         let at = under.unwrap_or_else(|| section::end(&document));
-        return Ok(Some(document.splice(vec![document.set_apart(at, &text)])));
+        return checked(document.splice(vec![document.set_apart(at, &text)]), at);
     };
     let mut splices = Vec::new();
     let mut kept = vec![false; old.len()];
@@ -138,7 +148,7 @@ pub fn edit(file: Option<&[u8]>, heading: &str, edits: &[Edit]) -> Result<Option
     splices.extend(
         old.iter().zip(kept).filter(|(_, kept)| !kept).map(|(line, _)| (line.range.clone(), String::new())),
     );
-    Ok(Some(document.splice(splices)))
+    checked(document.splice(splices), block.inside.start)
 }
 
 /// A rule file as something that can be edited byte for byte.

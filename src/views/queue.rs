@@ -1,5 +1,6 @@
 //! The queue: open proposals and rejections, in a shape that people also write by hand.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use minijinja::context;
@@ -188,6 +189,13 @@ pub fn edit(file: Option<&[u8]>, routes: &Routes, edits: &[Edit]) -> Result<Opti
         let records: Vec<&Record> = same_day.iter().map(|(_, record)| &***record).collect();
         bytes = add(&Document::new(&bytes), routes, same_day[0].0, &records);
     }
+    if !added.is_empty() {
+        let now: HashSet<_> = self::entries(&bytes)?.into_iter().filter_map(|entry| entry.id).collect();
+        if added.iter().any(|(_, record)| !now.contains(&record.id)) {
+            let cause = "an entry added here would not be read: close the open fence, comment or HTML";
+            return Err(Flaw::new(document.line(section::end(&document)), cause));
+        }
+    }
     let emptied: Vec<_> = entries.iter().filter_map(|entry| entry.day).collect();
     Ok(Some(drop_empty_days(&Document::new(&bytes), &emptied)))
 }
@@ -222,7 +230,9 @@ fn drop_empty_days(document: &Document<'_>, days: &[Day]) -> Vec<u8> {
         let written = document.text[part.range.clone()].trim_matches(['#', ' ', '\r', '\n']);
         let only_a_day = written.parse().is_ok_and(|day| days.contains(&day));
         let next_is_peer = parts.get(index + 1).is_none_or(|next| {
-            next.kind == PartKind::Heading && !document.text[next.range.clone()].starts_with("###")
+            // An underlined heading would run on from the entry above, once the blank line is gone.
+            let written = &document.text[next.range.clone()];
+            next.kind == PartKind::Heading && written.starts_with('#') && !written.starts_with("###")
         });
         part.kind == PartKind::Heading && only_a_day && next_is_peer
     });

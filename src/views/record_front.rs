@@ -120,9 +120,9 @@ pub fn parse(yaml: &str, above: usize) -> Result<Record, Flaw> {
     let front: Front = serde_yaml::from_str(&readable).map_err(|error| Flaw::yaml(&error, above))?;
     let line_of =
         |key: &str| above + 1 + readable.lines().position(|line| line.starts_with(key)).unwrap_or(0);
-    if !extra.is_empty()
-        && (extra.starts_with('{') || serde_yaml::from_str::<serde_yaml::Value>(&extra).is_err())
-    {
+    // What is kept as text is written after our keys, so it must stand alone and repeat none of them.
+    let is_apart = |value: serde_yaml::Value| KEYS.iter().all(|key| value.get(key).is_none());
+    if !extra.is_empty() && (extra.starts_with('{') || !serde_yaml::from_str(&extra).is_ok_and(is_apart)) {
         return Err(Flaw::new(
             above + 1,
             "write each key on a line of its own, with no alias to one of ours",
@@ -167,8 +167,9 @@ fn sort_lines(yaml: &str, above: usize) -> Result<(String, String), Flaw> {
     for (index, line) in yaml.lines().enumerate() {
         let starts_key = !line.starts_with([' ', '\t', '-', '#']) && !line.is_empty();
         let (written, value) = line.split_once(':').filter(|_| starts_key).unwrap_or_default();
-        let key =
-            KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(written.trim_matches([' ', '"', '\''])));
+        let key = KEYS
+            .into_iter()
+            .find(|key| key.eq_ignore_ascii_case(written.trim_matches([' ', '\t', '"', '\''])));
         ours = if starts_key { key.is_some() } else { ours };
         let Some(key) = key else {
             readable.extend([line, "\n"]);
