@@ -27,7 +27,7 @@ impl Default for Settings {
         Self {
             related: 0.15,
             ask: 0.3,
-            likely: 0.44,
+            likely: 0.45,
             covered: 0.75,
             stop_words: Vec::new(),
             synonyms: Vec::new(),

@@ -126,7 +126,7 @@ fn settings_that_cannot_work_are_named() {
     let problem = |yaml| serde_yaml::from_str::<Settings>(yaml).unwrap().validate().unwrap_err();
     assert_eq!(problem("likely: 47"), "matching.likely is 47: expected a score above 0 and at most 1");
     assert!(problem("related: .nan").starts_with("matching.related is NaN"));
-    assert_eq!(problem("related: 0.6"), "matching.related (0.6) is above matching.likely (0.44)");
+    assert_eq!(problem("related: 0.6"), "matching.related (0.6) is above matching.likely (0.45)");
     assert!(problem("synonyms: [[lonely]]").contains("two words or more"));
     assert!(problem("stop_words: [one two three]").contains("a phrase of two"));
     assert_eq!(Settings::default().validate(), Ok(()));
