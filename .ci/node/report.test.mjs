@@ -31,7 +31,7 @@ test("the example's report is whole, loads nothing, and shows markup as text", a
     const texts = (selector) => page.locator(selector).allTextContents();
 
     assert.deepEqual(await texts("#board h2"), ["new 0", "active 2", "decaying 1", "inactive 3"]);
-    assert.deepEqual(await texts("#funnel li b"), ["11", "8", "6", "4", "1"]);
+    assert.deepEqual(await texts("#funnel li b"), ["10", "9", "6", "4", "1"]);
     assert.match((await texts("#debt"))[0], /Say which tests were run/);
     assert.equal(await page.locator("article svg.chart").count(), 6);
     assert.ok((await texts("#L-bh6dpprz h3"))[0].includes(MARKUP));

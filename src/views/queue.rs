@@ -1,6 +1,5 @@
 //! The queue: open proposals and rejections, in a shape that people also write by hand.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
 use minijinja::context;
@@ -183,15 +182,18 @@ pub fn edit(file: Option<&[u8]>, routes: &Routes, edits: &[Edit]) -> Result<Opti
         }
         splices.extend(found.map(|entry| (with_blank_above(&document, entry.range.clone()), String::new())));
     }
-    let mut bytes = document.splice(splices);
+    let spliced = document.splice(splices);
+    let mut bytes = spliced.clone();
     added.sort_by_key(|(day, _)| *day);
     for same_day in added.chunk_by(|a, b| a.0 == b.0) {
         let records: Vec<&Record> = same_day.iter().map(|(_, record)| &***record).collect();
         bytes = add(&Document::new(&bytes), routes, same_day[0].0, &records);
     }
     if !added.is_empty() {
-        let now: HashSet<_> = self::entries(&bytes)?.into_iter().filter_map(|entry| entry.id).collect();
-        if added.iter().any(|(_, record)| !now.contains(&record.id)) {
+        let (before, now) = (self::entries(&spliced)?, self::entries(&bytes)?);
+        let is_new = |entry: &&Entry| added.iter().any(|(_, record)| entry.id == Some(record.id));
+        let others = now.iter().filter(|entry| !is_new(entry)).map(|entry| &entry.title);
+        if now.len() != before.len() + added.len() || !others.eq(before.iter().map(|entry| &entry.title)) {
             let cause = "an entry added here would not be read: close the open fence, comment or HTML";
             return Err(Flaw::new(document.line(section::end(&document)), cause));
         }

@@ -121,8 +121,13 @@ pub fn parse(yaml: &str, above: usize) -> Result<Record, Flaw> {
     let line_of =
         |key: &str| above + 1 + readable.lines().position(|line| line.starts_with(key)).unwrap_or(0);
     // What is kept as text is written after our keys, so it must stand alone and repeat none of them.
-    let is_apart = |value: serde_yaml::Value| KEYS.iter().all(|key| value.get(key).is_none());
-    if !extra.is_empty() && (extra.starts_with('{') || !serde_yaml::from_str(&extra).is_ok_and(is_apart)) {
+    let is_apart = |value: serde_yaml::Value| match value {
+        serde_yaml::Value::Mapping(keys) => KEYS.iter().all(|key| !keys.contains_key(key)),
+        _ => extra.lines().all(|line| line.trim().is_empty() || line.trim_start().starts_with('#')),
+    };
+    if !extra.is_empty()
+        && (extra.starts_with(['{', '&', '!']) || !serde_yaml::from_str(&extra).is_ok_and(is_apart))
+    {
         return Err(Flaw::new(
             above + 1,
             "write each key on a line of its own, with no alias to one of ours",

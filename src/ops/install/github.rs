@@ -37,6 +37,7 @@ pub fn run(workspace: &Workspace, remove: bool) -> Result<Installed> {
     installed.applied.warnings = warnings;
     if !remove {
         installed.next = vec![
+            "the package git-lessons is not published yet: give its `cargo install` step a --git address".to_owned(),
             format!("commit these files, and get them onto {base}"),
             "under Settings > Actions > General, allow GitHub Actions to create and approve pull requests"
                 .to_owned(),
