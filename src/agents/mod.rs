@@ -54,8 +54,7 @@ fn workspace_dir(given: Option<&Path>, payload: &Payload) -> Option<PathBuf> {
     }
     // The agent's own folder follows each `cd`, also out of the project.
     dirs.extend(env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from));
-    let is_set_up =
-        |dir: &PathBuf| Workspace::locate(dir).is_ok_and(|disk| disk.root.join(".lessons").is_dir());
+    let is_set_up = |dir: &PathBuf| Workspace::locate(dir).is_ok_and(|disk| disk.is_set_up());
     given.map_or(dirs, |dir| vec![dir.to_owned()]).into_iter().find(is_set_up)
 }
 

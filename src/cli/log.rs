@@ -2,7 +2,7 @@
 
 use super::{Console, Context, Exit, Style, phrases};
 use crate::error::Result;
-use crate::lesson::Action;
+use crate::lesson::{Action, wording};
 use crate::ops::log::{self, Entry, Happening, Log, Subject};
 
 /// Tell a lesson's life story, or what happened to all of them
@@ -35,7 +35,7 @@ fn headline(entry: &Entry) -> Vec<String> {
     | Happening::Noted { text, .. }) = &entry.event;
     vec![
         commit(entry),
-        phrases::day(entry.day),
+        wording::day(entry.day),
         Style::Id.paint(entry.lesson),
         verb(&entry.event),
         text.clone(),
@@ -47,7 +47,7 @@ fn story(console: &mut Console<'_>, lesson: &Subject, log: &Log) {
     console.line("");
     let row = |entry: &Entry| {
         let commit = entry.commit.as_ref().map(|_| format!("  {}", commit(entry))).unwrap_or_default();
-        vec![phrases::day(entry.day), verb(&entry.event), account(&entry.event, &lesson.title) + &commit]
+        vec![wording::day(entry.day), verb(&entry.event), account(&entry.event, &lesson.title) + &commit]
     };
     console.wrapped_table(0, log.story.iter().map(row));
     let now = lesson.state.map_or_else(
@@ -82,7 +82,7 @@ fn account(event: &Happening, title: &str) -> String {
                 format!(" as \"{text}\"")
             };
             let doubt = if *certain { String::new() } else { Style::Caution.paint(" (unconfirmed)") };
-            format!("in {}{words}{doubt}", phrases::place(path, *line))
+            format!("in {}{words}{doubt}", wording::place(path, *line))
         }
         Happening::Step { by: Some(name), detail, .. } if detail.is_empty() => format!("by {name}"),
         Happening::Step { by: Some(name), detail, .. } => format!("by {name}: {detail}"),

@@ -18,15 +18,6 @@ pub fn short(commit: &str) -> &str {
     commit.get(..7).unwrap_or(commit)
 }
 
-pub fn day(day: Option<Day>) -> String {
-    day.map_or_else(|| "undated".to_owned(), |day| day.to_string())
-}
-
-/// A file, with its line if it has lines.
-pub fn place(path: &str, line: usize) -> String {
-    if line == 0 { path.to_owned() } else { format!("{path}:{line}") }
-}
-
 /// What a yes would do, such as "Add to AGENTS.md".
 pub fn proposal(waiting: &Waiting) -> String {
     match (waiting.request, waiting.merge_into, &waiting.target) {
@@ -42,7 +33,7 @@ pub fn proposal(waiting: &Waiting) -> String {
 
 /// One sighting: when, where, and in what words.
 pub fn sighting(day: Option<Day>, path: &str, line: usize, link: Link, text: &str) -> String {
-    let (day, place) = (self::day(day), place(path, line));
+    let (day, place) = (wording::day(day), wording::place(path, line));
     let doubt = if link.is_certain() { String::new() } else { Style::Caution.paint(" (unconfirmed)") };
     format!("{day:<10}  {}  {}{doubt}", Style::Faint.paint(place), wording::shorten(text, 200))
 }

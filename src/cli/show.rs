@@ -4,7 +4,7 @@ use super::phrases::{self, count};
 use super::{Console, Context, Exit, Style};
 use crate::decision;
 use crate::error::Result;
-use crate::lesson::{Action, Day, Id, Link, Record, Review, State};
+use crate::lesson::{Action, Day, Id, Link, Record, Review, State, wording};
 use crate::lifecycle::{Assessment, Lapse};
 use crate::ops::show::{self, Owed, Shown};
 use crate::promotion::{Seen, Status};
@@ -172,7 +172,7 @@ impl Page<'_> {
         for sightings in wordings {
             console.paragraph(2, format!("\"{}\"", sightings[0].text));
             let row = |it: &&Seen| {
-                vec![phrases::day(it.day), Style::Faint.paint(phrases::place(&it.path, it.line))]
+                vec![wording::day(it.day), Style::Faint.paint(wording::place(&it.path, it.line))]
             };
             console.table(4, latest(sightings.iter().map(row).collect()));
             grounds(sightings[0], lesson.id).into_iter().for_each(|line| console.paragraph(4, line));

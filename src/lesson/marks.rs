@@ -40,7 +40,7 @@ pub fn split(line: &str) -> Marked {
     let remark = text.trim_end_matches('.').rsplit_once(['.', ',', ';', '|', '-', '–', '—', '。']);
     marked.text = match remark {
         Some((head, tail))
-            if tail.contains(':') && !tail.contains(['`', '(', '—']) && read_aside(tail, &mut marked) =>
+            if tail.contains(':') && !tail.contains(['`', '(']) && read_aside(tail, &mut marked) =>
         {
             head.trim_end_matches([' ', '-'])
         }

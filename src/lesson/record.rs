@@ -98,6 +98,11 @@ impl Action {
     pub fn is_decision(self) -> bool {
         matches!(self, Self::Approved | Self::Rejected | Self::Retired | Self::Declined)
     }
+
+    /// Whether it opens a request.
+    pub fn asks(self) -> bool {
+        matches!(self, Self::Proposed | Self::Requested | Self::Reopened)
+    }
 }
 
 impl Record {
@@ -173,9 +178,7 @@ impl Record {
 
     /// The step that made its latest request.
     pub fn asked(&self) -> Option<&Step> {
-        let asks =
-            |step: &&Step| matches!(step.action, Action::Proposed | Action::Requested | Action::Reopened);
-        self.history.iter().rfind(asks)
+        self.history.iter().rfind(|step| step.action.asks())
     }
 
     /// When its history begins.

@@ -73,6 +73,15 @@ pub fn plural(number: usize) -> &'static str {
     if number == 1 { "" } else { "s" }
 }
 
+pub fn day(day: Option<super::Day>) -> String {
+    day.map_or_else(|| "undated".to_owned(), |day| day.to_string())
+}
+
+/// A file, with its line if it has lines.
+pub fn place(path: &str, line: usize) -> String {
+    if line == 0 { path.to_owned() } else { format!("{path}:{line}") }
+}
+
 /// Such as "20,000".
 pub fn thousands(number: usize) -> String {
     match number {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::events::{Closure, Outcome, Prevention, Trial, first_closures};
 use super::{Guardrails, Settings, guardrail_name};
-use crate::lesson::{Day, Event, Id, Level, Record, vocabulary};
+use crate::lesson::{Day, Event, Id, Level, Record, vocabulary, wording};
 use crate::promotion::{Seen, Status, Survey};
 
 /// How many of a lesson's nearest neighbours are searched for sightings in its window.
@@ -152,11 +152,7 @@ impl<'a> Observer<'a> {
                 day,
                 at: None,
                 run: run_of(&seen.path, day),
-                source: if seen.line == 0 {
-                    seen.path.to_string()
-                } else {
-                    format!("{}:{}", seen.path, seen.line)
-                },
+                source: wording::place(&seen.path, seen.line),
             });
         let closed = self.defects(record).filter(|event| event.at >= since);
         let closed = closed.map(|event| timed(event.at, &event.run, format!("defect {}", event.what.issue)));

@@ -130,7 +130,9 @@ impl<'a> Walk<'a> {
         // A heading with a date opens another entry, whatever its level.
         let is_dated =
             |at: &usize| self.outline.blocks[*at].is_heading() && dates::find(self.text(*at)).is_some();
-        if let Some(next) = inside.clone().find(is_dated).filter(|_| self.dated) {
+        if self.dated
+            && let Some(next) = inside.clone().find(is_dated)
+        {
             self.entry(heading, text, inside.start..next, cue);
             return self.sections(next..inside.end, Some(cue));
         }

@@ -15,7 +15,7 @@ use crate::views::{teach, templates};
 pub fn choose(found: Workspace, dir: &Path, here: bool) -> Workspace {
     let (root, defaults) =
         (dunce::canonicalize(dir).unwrap_or_else(|_| found.disk.root.clone()), Config::default());
-    let is_a_home = !found.disk.root.join(".lessons").is_dir()
+    let is_a_home = !found.disk.is_set_up()
         && [&defaults.notes.dir, &defaults.routes.rule.file].iter().any(|name| root.join(name).exists());
     if root == found.disk.root || !(here || is_a_home) {
         return found;

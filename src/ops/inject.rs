@@ -259,7 +259,7 @@ fn loaded_files(workspace: &Workspace, agent: Option<Agent>, query: &Query) -> B
 
 fn record(workspace: &Workspace, request: &Request, injected: &mut Injected) -> Result<()> {
     // A spool in just any folder would make a workspace of it, and of all that is below it.
-    let has_a_place = workspace.repo.is_some() || workspace.is_set_up();
+    let has_a_place = workspace.repo.is_some() || workspace.disk.is_set_up();
     if injected.text.is_empty() || workspace.dry_run || !has_a_place {
         return Ok(());
     }

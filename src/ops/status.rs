@@ -65,7 +65,7 @@ pub fn run(workspace: &Workspace) -> Result<Status> {
     let in_pull_requests = config.review == ReviewMode::PullRequest && workspace.repo.is_some();
     let mut status = Status {
         review: config.review,
-        set_up: workspace.is_set_up(),
+        set_up: workspace.disk.is_set_up(),
         notes: desk.knowledge.notes.files,
         noted: survey.candidates.len(),
         agenda: desk.agenda(&survey),

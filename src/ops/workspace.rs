@@ -77,11 +77,6 @@ impl Workspace {
         })
     }
 
-    /// Whether `init`, or a first record, has made this folder a workspace.
-    pub fn is_set_up(&self) -> bool {
-        self.disk.root.join(".lessons").is_dir()
-    }
-
     /// From the repository's root to the workspace.
     pub fn prefix(&self) -> &str {
         self.repo.as_ref().map_or("", |repo| &repo.prefix)

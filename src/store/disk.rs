@@ -24,6 +24,13 @@ pub struct Disk {
     pub root: PathBuf,
 }
 
+impl Disk {
+    /// Whether `init`, or a first record, has made this folder a workspace.
+    pub fn is_set_up(&self) -> bool {
+        self.root.join(".lessons").is_dir()
+    }
+}
+
 impl Source for Disk {
     fn read(&self, path: &str) -> Result<Content> {
         read_file(&self.root.join(self.resolve(path)?)).map_err(|cause| Error::io("read", path, cause))

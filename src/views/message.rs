@@ -35,8 +35,8 @@ impl Message {
     pub fn evidence(self, evidence: &[Evidence]) -> Self {
         let earlier = evidence.len().saturating_sub(QUOTED);
         let quoted = evidence[earlier..].iter().map(|Evidence { day, path, line, link, text }| {
-            let day = day.map_or_else(|| "undated".to_owned(), |day| day.to_string());
-            let place = if *line == 0 { path.clone() } else { format!("{path}:{line}") };
+            let day = wording::day(*day);
+            let place = wording::place(path, *line);
             format!("- {day} {place} ({link}): {}", wording::shorten(text, 300))
         });
         self.paragraph(

@@ -260,7 +260,7 @@ fn render(record: &Record, routes: &Routes, number: usize, earlier: &[String]) -
     let (most, length) = QUOTED;
     let skipped = record.evidence.len().saturating_sub(most);
     let quotes = record.evidence[skipped..].iter().map(|evidence| {
-        let day = evidence.day.map_or_else(|| "undated".to_owned(), |day| day.to_string());
+        let day = wording::day(evidence.day);
         let doubt = if evidence.link.is_certain() { "" } else { " (unconfirmed)" };
         format!("{day} — {}{doubt}", wording::shorten(&evidence.text, length))
     });

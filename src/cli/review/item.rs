@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::cli::{Console, Style, phrases};
-use crate::lesson::{Day, Record};
+use crate::cli::{Console, Style};
+use crate::lesson::{Day, Record, wording};
 use crate::matching::Matcher;
 use crate::ops::review::Waiting;
 use crate::promotion::{Neighbour, Question, Seen};
@@ -84,7 +84,7 @@ pub fn diff(console: &mut Console<'_>, diff: &Diff) {
 
 fn places<'a>(console: &mut Console<'_>, seen: impl Iterator<Item = (Option<Day>, &'a str, usize)>) {
     const SHOWN: usize = 4;
-    let row = |(day, path, line)| vec![phrases::day(day), Style::Faint.paint(phrases::place(path, line))];
+    let row = |(day, path, line)| vec![wording::day(day), Style::Faint.paint(wording::place(path, line))];
     let mut rows: Vec<_> = seen.map(row).collect();
     if rows.len() > SHOWN {
         let skipped = rows.len() - SHOWN + 1;

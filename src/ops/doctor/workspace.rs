@@ -21,7 +21,7 @@ const NAMED: usize = 5;
 
 pub fn set_up(site: &Site) -> Vec<Finding> {
     let (workspace, mut findings) = (&site.workspace, Vec::new());
-    if !workspace.is_set_up() {
+    if !workspace.disk.is_set_up() {
         findings.push(Finding::problem(
             "set-up",
             "there is no .lessons/, so hooks say nothing",
@@ -46,8 +46,9 @@ pub fn records(workspace: &Workspace, findings: &mut Vec<Finding>) -> Snapshot {
     let shorten = "shorten it with `lessons edit ID --text`, or raise packet.budget";
     findings.extend(too_long.take(NAMED).map(|fault| Finding::warning("records", fault, shorten)));
     let fix = "`lessons check` shows each fault with its fix";
-    let errors = check::on_disk(workspace).map_or(0, |checked| checked.errors);
-    if faults.is_empty() && errors > 0 {
+    if faults.is_empty()
+        && let Ok(errors @ 1..) = check::on_disk(workspace).map(|checked| checked.errors)
+    {
         let message = format!("the records and rule files have {errors} error{}", wording::plural(errors));
         findings.push(Finding::problem("records", message, fix));
     }

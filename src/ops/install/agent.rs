@@ -172,7 +172,7 @@ pub fn run(workspace: &Workspace, agent: Agent, remove: bool) -> Result<Installe
             .next
             .push("run `openclaw hooks disable lessons`, and take the line out of the heartbeat".to_owned());
     } else if !remove {
-        if !workspace.is_set_up() {
+        if !workspace.disk.is_set_up() {
             installed
                 .next
                 .push("run `lessons init`: the hook is silent until this folder is a workspace".to_owned());

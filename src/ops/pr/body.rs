@@ -5,7 +5,7 @@ use minijinja::{Value, context};
 use super::name::TAKEN_BACK;
 use super::site::Site;
 use crate::git::branch::Put;
-use crate::lesson::{Action, Evidence, Record, Request, markdown, wording};
+use crate::lesson::{Evidence, Record, Request, markdown, wording};
 use crate::ops::propose;
 use crate::promotion::{Neighbour, Survey};
 use crate::store::{Overlay, Source};
@@ -91,8 +91,7 @@ pub fn proposal(site: &Site<'_>, survey: &Survey<'_>, record: &Record, tip: &str
             ),
         );
     }
-    let asks = |action| matches!(action, Action::Proposed | Action::Requested | Action::Reopened);
-    let why = record.history.iter().rfind(|step| asks(step.action) && !step.detail.starts_with(TAKEN_BACK));
+    let why = record.history.iter().rfind(|step| step.action.asks() && !step.detail.starts_with(TAKEN_BACK));
     let evidence = &record.evidence[record.evidence.len().saturating_sub(QUOTED.0)..];
     let kept = site.repo.full(&record_file::path(record.merge_into.unwrap_or(record.id)));
     // The reason has a paragraph of its own.
@@ -132,8 +131,8 @@ fn sighting(site: &Site<'_>, Evidence { day, path, line, link, text: said }: &Ev
         .filter(|note| (1..=note.split_inclusive(|byte| *byte == b'\n').count()).contains(line));
     let place = wording::shorten(&wording::clean(path), 200).replace('`', "'").replace("<!--", "<!-");
     context! {
-        day => day.map_or_else(|| "undated".to_owned(), |day| day.to_string()),
-        place => if *line == 0 { place } else { format!("{place}:{line}") },
+        day => wording::day(*day),
+        place => wording::place(&place, *line),
         url => pushed.and(site.forge).map(|forge| forge.link(&site.commit, &site.repo.full(path), *line)),
         is_certain => link.is_certain(),
         text => text(said, QUOTED.1),
