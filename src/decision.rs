@@ -2,9 +2,11 @@
 
 use jiff::Timestamp;
 
-use crate::lesson::{Action, Evidence, Id, Level, Link, Record, Request, Review, Severity, State, Tag};
-use crate::promotion::{self, Candidate, Seen};
-use crate::views::plan::Change;
+use crate::lesson::{
+    Action, Change, Evidence, Id, Level, Link, Record, Request, Review, Severity, State, Tag,
+};
+use crate::recurrence;
+use crate::recurrence::{Candidate, Seen};
 
 /// The most sightings that a record quotes: the first, and the latest.
 const QUOTED: usize = 20;
@@ -80,7 +82,7 @@ pub fn approve(
         if kept.review == Review::Pending {
             kept = activate(&kept, &Amendment { text: None, target: Some(record.target.clone()) }, signed);
         }
-        promotion::absorb(&mut kept, record, signed.at, Some(signed.by));
+        recurrence::absorb(&mut kept, record, signed.at, Some(signed.by));
         return vec![Change::remove(record), Change::update(into, kept)];
     }
     let after = if record.is_live() && record.state == State::Active && record.request.is_none() {

@@ -3,10 +3,11 @@
 
 use std::sync::LazyLock;
 
+use crate::config::routes::Routes;
+use crate::formats::{block, queue, record_file};
 use crate::lesson::{Day, Id, MAX_LESSON_CHARS, Record, Tag, marks};
 use crate::notes;
-use crate::views::route::Routes;
-use crate::views::{block, decode, queue, record_file};
+use crate::text::decode;
 
 const LESSON: &str = "Weigh the zebra before feeding it";
 const DAY: Day = Day::constant(2026, 3, 9);

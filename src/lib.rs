@@ -2,31 +2,31 @@
 //!
 //! The command line and its JSON are the interface for programs. This library offers only [`run`].
 
-mod agents;
-mod checker;
+mod check;
 mod cli;
 mod config;
 mod decision;
-mod env;
+mod edge;
 mod error;
-mod findings;
-mod forge;
+mod files;
+mod formats;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
-mod git;
-mod ledger;
+mod hooks;
+mod install;
 mod lesson;
 mod lifecycle;
 mod matching;
 mod mcp;
 mod notes;
 mod ops;
-mod overview;
 mod packet;
-mod promotion;
-mod reconcile;
-mod signals;
-mod store;
-mod views;
+mod plan;
+mod pulls;
+mod recurrence;
+mod report;
+mod sync;
+mod text;
+mod workspace;
 
 pub use cli::run;

@@ -4,13 +4,13 @@ use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
 
 use super::phrases::count;
 use super::{Console, Context, Exit, Style};
-use crate::env::Env;
+use crate::check::{Finding, Level};
+use crate::edge::env::Env;
 use crate::error::Result;
-use crate::findings::{Finding, Level};
-use crate::lesson::wording;
-use crate::ops::Workspace;
+use crate::files;
 use crate::ops::check::{self, Checked};
-use crate::store;
+use crate::text::wording;
+use crate::workspace::Workspace;
 
 /// Find what is wrong with the records, the rule files and the queue
 ///
@@ -45,7 +45,7 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     context.json |= args.format == Format::Json;
     let disk = Workspace::locate(&context.dir)?;
     // A broken configuration is a finding, and must not stop a commit that has nothing to do with it.
-    let config = store::config(&disk).unwrap_or_default();
+    let config = files::config(&disk).unwrap_or_default();
     let workspace = Workspace::with_config(Env::capture()?, disk, config);
     let checked = match &args.base {
         Some(base) => check::branch(&workspace, base)?,

@@ -6,7 +6,7 @@ use super::{Console, Context, DryRun, Exit, Style, phrases};
 use crate::error::{Error, Result};
 use crate::lifecycle::{Closure, Prevention};
 use crate::ops::close::{self, Closed, Way};
-use crate::views;
+use crate::text;
 
 /// Close a defect, saying what keeps it from coming back
 ///
@@ -50,7 +50,7 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
         let bytes = std::fs::read(context.dir.join(path))
             .map_err(|cause| Error::io("read", path.display(), cause))?;
         // A hook that is content says nothing.
-        return context.emit(&close::check_message(&workspace, &views::decode(&bytes))?, |_, _| {});
+        return context.emit(&close::check_message(&workspace, &text::decode(&bytes))?, |_, _| {});
     }
     let way = match (&args.lesson, &args.new) {
         (Some(id), _) => Way::Lesson(id),

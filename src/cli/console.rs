@@ -10,10 +10,11 @@ use serde::Serialize;
 
 use super::progress::Progress;
 use super::table::{self, Overflow};
-use crate::env;
+use crate::edge::env;
 use crate::error::Error;
-use crate::lesson::{State, wording};
-use crate::views::diff::Diff;
+use crate::lesson::State;
+use crate::plan::diff::Diff;
+use crate::text::wording;
 
 /// Styles travel inside strings as noncharacters, which `wording::clean` removes from users' text.
 const FIRST_MARK: u32 = 0xFDD0;

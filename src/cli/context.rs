@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::Console;
-use crate::env::Env;
+use crate::edge::env::Env;
 use crate::error::Result;
-use crate::ops::Workspace;
+use crate::workspace::Workspace;
 
 pub struct Context<'a> {
     /// From `-C`.

@@ -2,7 +2,7 @@
 
 use super::phrases::count;
 use super::{Console, Context, Exit, Style};
-use crate::env::Env;
+use crate::edge::env::Env;
 use crate::error::Result;
 use crate::ops::doctor::{self, Diagnosis, Finding, Health};
 use crate::ops::inject::Site;

@@ -8,10 +8,11 @@ use clap::CommandFactory;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Cli, Console, Context, DryRun, Exit};
-use crate::agents::{self, Call};
 use crate::error::Result;
-use crate::lesson::wording;
-use crate::ops::install::Agent;
+use crate::hooks;
+use crate::hooks::Call;
+use crate::install::Agent;
+use crate::text::wording;
 
 /// Answer an agent's hook with the lessons that fit its prompt
 ///
@@ -66,7 +67,7 @@ fn answer(console: &mut Console<'_>, call: Call<'_>) {
     if io::stdin().is_terminal() {
         return console.hint("an agent runs this, with JSON on stdin; `lessons inject` shows a packet");
     }
-    let warnings = agents::answer(call, io::stdin().lock(), &mut |reply| {
+    let warnings = hooks::answer(call, io::stdin().lock(), &mut |reply| {
         console.raw(format!("{reply}\n").as_bytes());
         console.flush()
     });

@@ -1,12 +1,12 @@
 //! `lessons inject`
 
 use super::{Console, Context, DryRun, Exit, Style};
-use crate::env::Env;
+use crate::edge::env::Env;
 use crate::error::Result;
-use crate::lesson::wording;
+use crate::install::Agent;
 use crate::ops::inject::{self, Injected, Request, Site, Via};
-use crate::ops::install::Agent;
 use crate::packet::Query;
+use crate::text::wording;
 
 /// Print the approved lessons that fit a task, and record that they were sent
 ///

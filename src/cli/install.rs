@@ -2,7 +2,8 @@
 
 use super::{Context, DryRun, Exit, phrases};
 use crate::error::{Error, Result};
-use crate::ops::install::{self, Agent};
+use crate::install;
+use crate::install::Agent;
 
 /// Connect this workspace to an agent or another program
 ///

@@ -3,7 +3,7 @@
 use super::{By, Console, Context, DryRun, Exit, Style, phrases};
 use crate::error::Result;
 use crate::ops::link::{self, Judge, Linked, Request};
-use crate::promotion::Status;
+use crate::recurrence::Status;
 
 /// Say that two wordings are one lesson, or that they are not
 ///

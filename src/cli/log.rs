@@ -2,8 +2,9 @@
 
 use super::{Console, Context, Exit, Style, phrases};
 use crate::error::Result;
-use crate::lesson::{Action, wording};
+use crate::lesson::Action;
 use crate::ops::log::{self, Entry, Happening, Log, Subject};
+use crate::text::wording;
 
 /// Tell a lesson's life story, or what happened to all of them
 ///

@@ -3,8 +3,8 @@
 use super::phrases::{count, short};
 use super::{Console, Context, DryRun, Exit, Style};
 use crate::error::Result;
-use crate::ops::due::Weighed;
 use crate::ops::maintain::{self, Made, Maintained};
+use crate::workspace::due::Weighed;
 
 /// How many lessons of one step, or postponed steps, are listed.
 const LISTED: usize = 5;

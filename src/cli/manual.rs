@@ -119,7 +119,7 @@ mod tests {
     use std::path::Path;
 
     use super::*;
-    use crate::env;
+    use crate::edge::env;
 
     const REWRITE: &str = "LESSONS_REWRITE_DOCS";
 

@@ -47,7 +47,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-
 use commands::Command;
 use console::{Console, Style};
 use context::{By, Context, DryRun, Exit};

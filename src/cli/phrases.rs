@@ -1,12 +1,13 @@
 //! Wordings that several commands share.
 
 use super::{Console, Style};
-use crate::lesson::{Action, Day, Link, Request, wording};
+use crate::lesson::{Action, Day, Link, Request};
 use crate::matching::Comparison;
-use crate::ops::Applied;
 use crate::ops::decide::Decided;
 use crate::ops::review::Waiting;
-use crate::promotion::Neighbour;
+use crate::recurrence::Neighbour;
+use crate::text::wording;
+use crate::workspace::Applied;
 
 /// "1 note", "2 notes".
 pub fn count(number: usize, noun: &str) -> String {

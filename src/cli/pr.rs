@@ -4,7 +4,8 @@ use super::phrases::{self, count};
 use super::{Console, Context, DryRun, Exit, Style};
 use crate::error::Result;
 use crate::lesson::Request;
-use crate::ops::pr::{self, Done, Report, Row};
+use crate::pulls;
+use crate::pulls::{Done, Report, Row};
 
 /// Open a pull request for each proposal, and take in the answers
 ///
@@ -22,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
-    let report = pr::run(&context.workspace_for(args.mode)?, args.remote.as_deref())?;
+    let report = pulls::run(&context.workspace_for(args.mode)?, args.remote.as_deref())?;
     context.emit(&report, text)?;
     report.errors.iter().for_each(|error| context.console.error(error));
     Ok(if report.errors.is_empty() { Exit::Done } else { Exit::Problems })

@@ -3,7 +3,7 @@
 use super::{By, Context, DryRun, Exit, phrases};
 use crate::error::Result;
 use crate::ops::decide::{self, Answer, Which};
-use crate::ops::naming;
+use crate::workspace::naming;
 
 /// Decline a proposal, for good
 ///

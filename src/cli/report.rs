@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::phrases::count;
 use super::{Context, DryRun, Exit};
 use crate::error::Result;
-use crate::lesson::wording::thousands;
 use crate::ops::report;
+use crate::text::wording::thousands;
 
 /// Write one HTML page on what was learned, and whether it worked
 ///

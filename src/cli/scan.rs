@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use super::phrases::{self, count};
 use super::{Console, Context, Exit, Style};
 use crate::error::Result;
-use crate::lesson::wording;
 use crate::notes::PassedOver;
 use crate::ops::scan::{self, Scanned};
-use crate::promotion::{Candidate, Status};
+use crate::recurrence::{Candidate, Status};
+use crate::text::wording;
 
 /// Without `--verbose`: how many lessons of a status that asks nothing of anyone are listed.
 const LISTED: usize = 15;

@@ -4,10 +4,11 @@ use super::phrases::{self, count};
 use super::{Console, Context, Exit, Style};
 use crate::decision;
 use crate::error::Result;
-use crate::lesson::{Action, Day, Id, Link, Record, Review, State, wording};
+use crate::lesson::{Action, Day, Id, Link, Record, Review, State};
 use crate::lifecycle::{Assessment, Lapse};
 use crate::ops::show::{self, Owed, Shown};
-use crate::promotion::{Seen, Status};
+use crate::recurrence::{Seen, Status};
+use crate::text::wording;
 
 /// How many of the latest sightings of a wording, or occurrences, are listed. `--json` has them all.
 const LISTED: usize = 8;

@@ -3,11 +3,12 @@
 use super::phrases::{self, count};
 use super::{Console, Context, Exit, Style};
 use crate::error::Result;
-use crate::lesson::wording::thousands;
+use crate::formats::size;
+use crate::formats::size::Gauge;
 use crate::lifecycle::Debt;
 use crate::ops::status::{self, Status};
-use crate::overview::Trend;
-use crate::views::size::{self, Gauge};
+use crate::report::Trend;
+use crate::text::wording::thousands;
 
 /// The rows of one section. With no more than this, all sections fit on one screen.
 const ROWS: usize = 3;

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use super::{By, Console, Context, DryRun, Exit, Style, phrases};
 use crate::error::{Error, Result};
 use crate::ops::sync::{self, Consent, Synced};
-use crate::reconcile::{Effect, Taken};
+use crate::sync::{Effect, Taken};
 
 /// Take hand edits of the queue, the rule lines and the records in, and settle their conflicts
 ///

@@ -4,7 +4,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::Style;
-use crate::lesson::wording;
+use crate::text::wording;
 
 /// With less room than this beside the other columns, the last one goes on a line of its own.
 const LEAST: usize = 24;

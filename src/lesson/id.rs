@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
-use super::wording;
+use super::normal_form;
 
 /// Crockford's alphabet has no `i`, `l`, `o` or `u`, which people misread.
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
@@ -18,7 +18,7 @@ pub struct Id([u8; 8]);
 impl Id {
     /// The id of a wording. Stored ids depend on this, so it never changes.
     pub fn of(text: &str) -> Self {
-        Self::of_key(&wording::normalise(text))
+        Self::of_key(&normal_form::normalise(text))
     }
 
     /// The id of a string taken exactly as it is.
@@ -103,7 +103,7 @@ mod tests {
             ("Log in at https://me:hunter22@host", "log in at https://me:[masked]@host", "L-vw6b97yr"),
             ("???", "???", "L-m0xj473c"),
         ] {
-            assert_eq!(wording::normalise(text), key);
+            assert_eq!(normal_form::normalise(text), key);
             assert_eq!(Id::of(text).to_string(), id);
         }
     }

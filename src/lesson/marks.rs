@@ -1,7 +1,7 @@
 //! The marks around a lesson's words: its tag, severity and citation.
 
-use super::markdown::prose_matches;
 use super::{Severity, Tag};
+use crate::text::markdown::prose_matches;
 
 /// No tag, severity or citation is longer than this, brackets aside.
 const LONGEST: usize = 64;

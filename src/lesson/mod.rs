@@ -1,15 +1,16 @@
 //! The values that every other module speaks of. Nothing here does I/O.
 
+mod change;
+pub mod escaping;
 mod event;
 mod id;
 mod kinds;
-pub mod markdown;
 pub mod marks;
+mod normal_form;
 mod record;
-pub mod secrets;
 mod sighting;
-pub mod wording;
 
+pub use change::Change;
 pub use event::{Event, Kind, Verdict};
 pub use id::Id;
 pub(crate) use kinds::vocabulary;

@@ -167,7 +167,7 @@ impl Record {
 
     /// Adds a line to the history. Call it after changing `state`.
     pub fn log(&mut self, at: Timestamp, action: Action, by: Option<&str>, detail: &str) {
-        let (by, detail) = (by.map(super::wording::clean), super::wording::clean(detail));
+        let (by, detail) = (by.map(crate::text::wording::clean), crate::text::wording::clean(detail));
         self.history.push(Step { at, state: self.state, action, by, detail });
     }
 

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::Assessment;
 use super::observe::{Observer, Occurrence};
-use super::{Assessment, Settings};
+use crate::config::lifecycle::Settings;
 use crate::lesson::{Event, Id, Level, Record, State};
 use crate::packet::Emitted;
 

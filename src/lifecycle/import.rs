@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use super::{Outcome, guardrail_name};
-use crate::lesson::wording;
-use crate::views::Flaw;
+use super::Outcome;
+use crate::config::lifecycle::guardrail_name;
+use crate::error::Flaw;
+use crate::text::wording;
 
 /// One line of the file.
 #[derive(Debug, PartialEq)]

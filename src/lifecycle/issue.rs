@@ -1,6 +1,6 @@
 //! The names of defects, and the commit messages that close them.
 
-use crate::lesson::wording;
+use crate::text::wording;
 
 const MAX_CHARS: usize = 200;
 

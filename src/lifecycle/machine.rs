@@ -1,7 +1,7 @@
 //! The automatic transitions. A person's own are in `decision`.
 
-use super::Settings;
 use super::rate::Rate;
+use crate::config::lifecycle::Settings;
 use crate::lesson::{Request, Review, State};
 
 /// All that decides where a lesson goes next.

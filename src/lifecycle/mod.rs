@@ -10,7 +10,6 @@ mod needs;
 mod observe;
 pub mod proof;
 mod rate;
-mod settings;
 mod steps;
 #[cfg(test)]
 mod tests;
@@ -20,5 +19,4 @@ pub use debt::{Debt, Lapse};
 pub use events::{Closure, Outcome, Prevention, Trial, first_closures};
 pub use observe::{Facts, Observation, Observed, Observer};
 pub use rate::Rate;
-pub use settings::{Guardrails, Settings, guardrail_name};
 pub use steps::{Step, proposal_from, steps};

@@ -1,10 +1,11 @@
 //! What a lesson's next transition needs, in a sentence.
 
-use super::Settings;
 use super::machine::{self, Next, Position};
 use super::observe::{Nearby, Observed};
 use super::rate::Rate;
-use crate::lesson::{Id, Review, State, wording};
+use crate::config::lifecycle::Settings;
+use crate::lesson::{Id, Review, State};
+use crate::text::wording;
 
 pub fn sentence(
     id: Id,

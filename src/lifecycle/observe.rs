@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::events::{Closure, Outcome, Prevention, Trial, first_closures};
-use super::{Guardrails, Settings, guardrail_name};
-use crate::lesson::{Day, Event, Id, Level, Record, vocabulary, wording};
-use crate::promotion::{Seen, Status, Survey};
+use crate::config::lifecycle::{Guardrails, Settings, guardrail_name};
+use crate::lesson::{Day, Event, Id, Level, Record, vocabulary};
+use crate::recurrence::{Seen, Status, Survey};
+use crate::text::wording;
 
 /// How many of a lesson's nearest neighbours are searched for sightings in its window.
 const NEIGHBOURS: usize = 20;

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::lesson::wording;
+use crate::text::wording;
 
 /// The most characters of a violation or a reason that are kept.
 const LINE_CHARS: usize = 500;

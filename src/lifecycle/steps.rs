@@ -9,9 +9,9 @@ use super::events::{Closure, Prevention, Trial};
 use super::machine::{self, Next, Position};
 use super::observe::{Nearby, Observed, Observer, guardrail_of};
 use super::rate::Rate;
-use crate::lesson::{Action, Day, Event, Evidence, Id, Link, Record, Request, Review, Tag, wording};
-use crate::views::message::Message;
-use crate::views::plan::Change;
+use crate::lesson::{Action, Change, Day, Event, Evidence, Id, Link, Record, Request, Review, Tag};
+use crate::plan::message::Message;
+use crate::text::wording;
 
 /// How the history of a lesson that came from a guardrail begins. Records hold it, so it is frozen.
 pub(super) const BORN: &str = "born from outcomes";

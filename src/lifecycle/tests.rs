@@ -8,12 +8,12 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::decision::{self, Amendment, Signature};
-use crate::lesson::markdown::tests::repeatable;
-use crate::lesson::{Action, Day, Event, Id, Record, Review, Sighting, State, Tag};
+use crate::files::Snapshot;
+use crate::lesson::{Action, Change, Day, Event, Id, Record, Review, Sighting, State, Tag};
 use crate::matching::Matcher;
-use crate::promotion::{self, Inputs};
-use crate::store::Snapshot;
-use crate::views::plan::Change;
+use crate::recurrence;
+use crate::recurrence::Inputs;
+use crate::text::markdown::tests::repeatable;
 
 const NOTED: &str = "Open an export before calling it finished";
 const GUARDRAILS: [&str; 2] = ["declared", "undeclared"];
@@ -129,7 +129,7 @@ impl World {
         let records = &self.snapshot.records;
         let (recurrence, settings) = Default::default();
         let guardrails = serde_yaml::from_str("declared: { text: Say what each error path does }").unwrap();
-        let survey = promotion::survey(Inputs {
+        let survey = recurrence::survey(Inputs {
             sightings: &self.sightings,
             records,
             verdicts: &[],

@@ -17,13 +17,12 @@ mod tokens;
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
-use serde::Serialize;
-
 use contrast::Contrast;
 pub use index::Index;
 use lexicon::Lexicon;
 pub use profile::{Profile, Word};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
 pub use settings::Settings;
 
 use crate::lesson::{Id, vocabulary};

@@ -11,10 +11,10 @@ use rmcp::{ServerHandler, ServiceExt, tool_handler};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::env::Env;
+use crate::edge::env::Env;
+use crate::edge::ledger;
 use crate::error::{Error, Result};
-use crate::ledger;
-use crate::ops::Workspace;
+use crate::workspace::Workspace;
 
 const INSTRUCTIONS: &str = "This project keeps what its agents have learnt. Call `inject` before a task. When \
     you are corrected, or catch your own mistake, call `note` first. A person decides which notes become \

@@ -14,7 +14,7 @@ use crate::ops::{
     close, dead_end, find, inject, link, list, maintain, note, outcome, propose, scan, show, vote,
 };
 use crate::packet::Query;
-use crate::promotion::Status;
+use crate::recurrence::Status;
 
 #[tool_router(vis = "pub(super)")]
 impl Server {

@@ -4,7 +4,8 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Tag as Element};
 
 use super::outline;
 use crate::lesson::marks::Marked;
-use crate::lesson::{Day, markdown};
+use crate::lesson::{Day, escaping};
+use crate::text::markdown;
 
 const HEADING: &str = "Lesson Candidates";
 
@@ -13,7 +14,7 @@ pub fn tagged_line(lesson: &Marked) -> String {
     let tag = lesson.tag.map(|tag| format!("[{}] ", tag.as_str().to_uppercase()));
     let severity = lesson.severity.map(|level| format!(" (severity: {})", level.as_str().to_uppercase()));
     let citation = lesson.cites.as_ref().map(|id| format!(" (same as {id})"));
-    let parts = [tag, Some(markdown::escape(&lesson.text)), severity, citation];
+    let parts = [tag, Some(escaping::escape(&lesson.text)), severity, citation];
     format!("- {}", parts.into_iter().flatten().collect::<String>())
 }
 
@@ -72,10 +73,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::lesson::markdown::tests::{hostile, repeatable};
-    use crate::lesson::{Id, Severity, Tag, marks, wording};
+    use crate::lesson::{Id, Severity, Tag, marks};
     use crate::notes::read;
     use crate::notes::tests::{NOTE, SETTINGS};
+    use crate::text::markdown::tests::{hostile, repeatable};
+    use crate::text::wording;
 
     #[test]
     fn only_what_is_missing_is_added() {

@@ -2,7 +2,7 @@
 
 use super::words::{List, Scan, Words, is_blank, length};
 use super::{dates, sift};
-use crate::lesson::wording::is_cjk;
+use crate::text::wording::is_cjk;
 
 /// The most words that a heading or label may have beside the one that names lessons.
 const TOPIC_WORDS: usize = 4;

@@ -189,6 +189,6 @@ fn abbreviates(word: &str, name: &str) -> bool {
 }
 
 fn unusable(written: &str, why: &str) -> String {
-    let written = crate::lesson::wording::shorten(&crate::lesson::wording::clean(written), 40);
+    let written = crate::text::wording::shorten(&crate::text::wording::clean(written), 40);
     format!("the date `{written}` {why}, so it counts as no day; write it as YYYY-MM-DD")
 }

@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::dates::Date;
 use super::outline::Block;
 use crate::lesson::marks::{self, Marked};
-use crate::lesson::{Day, Id, MAX_LESSON_CHARS, Sighting, Tag, Warning, wording};
+use crate::lesson::{Day, Id, MAX_LESSON_CHARS, Sighting, Tag, Warning};
+use crate::text::wording;
 
 /// How much of a passed-over item is shown.
 const EXCERPT_CHARS: usize = 120;

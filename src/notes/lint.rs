@@ -1,8 +1,9 @@
 //! Finds lines that were meant as tagged lessons and would not be read as such.
 
+use super::findings::Findings;
 use super::outline::{self, Kind, Outline};
 use super::words::is_blank;
-use super::{Settings, findings::Findings, front, quoted, tagged};
+use super::{Settings, front, quoted, tagged};
 use crate::lesson::{Tag, marks};
 
 const TAGS: [Tag; 3] = [Tag::Rule, Tag::Pattern, Tag::Heuristic];

@@ -24,14 +24,14 @@ mod words;
 
 pub use append::{append, tagged_line};
 pub use dates::find as find_date;
+use findings::Findings;
 pub use findings::{PassedOver, Reading, Reason};
 pub use lint::{Lint, LintKind, lint};
+use outline::Outline;
 pub use place::{Layout, Place};
 pub use settings::Settings;
 
 use crate::lesson::Warning;
-use findings::Findings;
-use outline::Outline;
 
 /// The largest note that is read.
 pub const MAX_NOTE_BYTES: u64 = 16 << 20;

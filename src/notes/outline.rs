@@ -9,8 +9,9 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use super::quoted::line_ends;
 use super::words::{Words, length};
 use super::{cues, tagged};
-use crate::lesson::wording::is_cjk;
-use crate::lesson::{markdown, marks};
+use crate::lesson::marks;
+use crate::text::markdown;
+use crate::text::wording::is_cjk;
 
 /// How deep lists and quotes may nest. The parser slows down with the square of this.
 const MAX_DEPTH: usize = 100;

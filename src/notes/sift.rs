@@ -4,7 +4,7 @@ use super::cues::Cue;
 use super::findings::Reason;
 use super::words::{List, Scan, Words, is_blank, length};
 use crate::lesson::Id;
-use crate::lesson::wording::is_cjk;
+use crate::text::wording::is_cjk;
 
 /// In more words than this, a "must" or "never" somewhere does not make the text advice.
 const LONGEST_ASIDE: usize = 50;

@@ -1,13 +1,13 @@
 //! Lessons that their writer marked with `[RULE]`, `[PATTERN]` or `[HEURISTIC]`.
 
-use super::dates;
 use super::findings::{Findings, Reason};
 use super::outline::{Kind, Outline};
-use super::sift;
 use super::words::{List, Words};
-use crate::lesson::markdown::prose_matches;
+use super::{dates, sift};
 use crate::lesson::marks::{self, Marked};
-use crate::lesson::{Day, Severity, Tag, wording};
+use crate::lesson::{Day, Severity, Tag};
+use crate::text::markdown::prose_matches;
+use crate::text::wording;
 
 /// In exactly this spelling it introduces something that worked, and is no tag.
 pub const WHAT_WORKED: &str = "[pattern]:";

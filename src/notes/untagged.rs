@@ -8,7 +8,7 @@ use super::outline::{Block, Kind, Outline};
 use super::words::{List, Words, length};
 use super::{dates, sift};
 use crate::lesson::marks::{self, Marked};
-use crate::lesson::wording;
+use crate::text::wording;
 
 /// The fewest words with which a heading or an item states a lesson, and does not just name a topic.
 const STATEMENT: usize = 5;

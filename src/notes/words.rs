@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Settings;
 use super::skim::{self, Skimmer};
-use crate::lesson::wording::is_cjk;
+use crate::text::wording::is_cjk;
 
 const LANGUAGES: [&str; 7] = [
     include_str!("words/en.yaml"),

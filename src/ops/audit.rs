@@ -3,12 +3,12 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{Workspace, naming};
-use crate::env::Env;
+use crate::edge::env::Env;
+use crate::edge::ledger;
 use crate::error::{Error, Result};
-use crate::ledger;
 use crate::lesson::{Day, Event, Id, Warning};
 use crate::packet::{Delivery, Emitted};
+use crate::workspace::{Workspace, naming};
 
 /// How many deliveries are shown when nothing narrows the search.
 const LATEST: usize = 20;

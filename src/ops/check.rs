@@ -2,15 +2,16 @@
 
 use serde::Serialize;
 
-use super::Workspace;
-use crate::config::Config;
+use crate::check::{Code, Finding, Hook, Level, Subject};
+use crate::config::{Config, routes};
+use crate::edge::git::{Changed, Tree};
+use crate::edge::{ledger, store};
 use crate::error::{Error, Result};
-use crate::findings::{self, Code, Finding, Hook, Level, Subject};
-use crate::git::{Changed, Tree};
-use crate::ledger;
+use crate::files::{Snapshot, Source};
+use crate::formats::{record_file, size};
 use crate::lesson::Verdict;
-use crate::store::{self, Snapshot, Source};
-use crate::views::{record_file, route, size};
+use crate::workspace::Workspace;
+use crate::{check, files};
 
 /// Windows runs these by their names, and its Git gives them no executable bit.
 const RUN_BY_NAME: [&str; 4] = [".bat", ".cmd", ".exe", ".ps1"];
@@ -28,7 +29,7 @@ pub struct Checked {
 
 impl Checked {
     fn of(mut findings: Vec<Finding>, source: &dyn Source, lessons: Option<usize>) -> Self {
-        findings::quote(&mut findings, source);
+        check::quote(&mut findings, source);
         let errors = count_errors(&findings);
         Self { errors, warnings: findings.len() - errors, earlier_errors: 0, lessons, findings }
     }
@@ -54,7 +55,7 @@ pub fn on_disk(workspace: &Workspace) -> Result<Checked> {
     let notes = store::notes::paths(&disk.root, &config.notes, &|path| {
         path == config.queue || rule_files.contains(path)
     });
-    found.extend(findings::lint_notes(disk, &notes, &config.notes));
+    found.extend(check::lint_notes(disk, &notes, &config.notes));
     Ok(Checked::of(found, disk, Some(snapshot.records.len())))
 }
 
@@ -113,7 +114,7 @@ impl Touched {
         let (named, others): (Vec<_>, Vec<_>) = changes.iter().partition(|file| is_named(&file.path));
         let (notes, mut pages): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|file| config.notes.is_note(&file.path));
-        pages.retain(|file| route::rule_path(&file.path).is_ok());
+        pages.retain(|file| routes::rule_path(&file.path).is_ok());
         // Any Markdown file can be a rule file, and one that is has our marker.
         let has_block = named.is_empty() && workspace.repo()?.any_holds(&pages, "lessons:begin")?;
         // Only the records know which executables are the hooks of checks.
@@ -121,7 +122,7 @@ impl Touched {
         let paths = |files: &[&Changed]| files.iter().map(|file| file.path.clone()).collect::<Vec<_>>();
         let mut records = paths(&named);
         records
-            .retain(|path| path.starts_with(&format!("{}/", record_file::DIR)) && !store::is_clutter(path));
+            .retain(|path| path.starts_with(&format!("{}/", record_file::DIR)) && !files::is_clutter(path));
         Ok(Self {
             ours: !named.is_empty() || has_block || may_matter,
             queue: changes.iter().any(|file| file.path == real[0]),
@@ -160,7 +161,7 @@ fn compare(workspace: &Workspace, tree: &Tree, touched: &Touched, scope: Scope) 
                 None => Hook::Missing,
             }
         };
-        let mut found = findings::lint_notes(tree, &touched.notes, &workspace.config.notes);
+        let mut found = check::lint_notes(tree, &touched.notes, &workspace.config.notes);
         found.extend(
             is_judged.then(|| judge(workspace, tree, snapshot, &others, &hook)).into_iter().flatten(),
         );
@@ -176,7 +177,7 @@ fn compare(workspace: &Workspace, tree: &Tree, touched: &Touched, scope: Scope) 
             break;
         }
         let before = if is_judged { Snapshot::load(parent)? } else { Snapshot::default() };
-        earlier_errors += count_errors(&findings::take_known(&mut found, &judge_tree(parent, &before)));
+        earlier_errors += count_errors(&check::take_known(&mut found, &judge_tree(parent, &before)));
     }
     for finding in found.iter_mut().filter(|finding| finding.code == Code::RewordedRule) {
         // A reviewer may reword the rule that a branch approves: merging it is their approval.
@@ -199,7 +200,7 @@ fn judge(
     other_files: &[String],
     hook: &dyn Fn(&str) -> Hook,
 ) -> Vec<Finding> {
-    let config = findings::config(source);
+    let config = check::config(source);
     let version = Workspace {
         config: config.as_ref().map_or_else(|_| Config::default(), Config::clone),
         ..workspace.clone()
@@ -217,7 +218,7 @@ fn judge(
         gauges: &gauges,
         hook,
     };
-    let mut found = findings::check(&subject);
+    let mut found = check::check(&subject);
     found.extend(config.err().map(|finding| *finding));
     found
 }

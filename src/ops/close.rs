@@ -2,16 +2,15 @@
 
 use serde::Serialize;
 
-use super::deferral::Deferral;
-use super::{Applied, Knowledge, Workspace, Writer, naming, propose};
+use crate::edge::forge::Address;
+use crate::edge::ledger;
 use crate::error::{Error, Result};
-use crate::forge::Address;
-use crate::ledger;
-use crate::lesson::{Event, Id, Record};
+use crate::files::Snapshot;
+use crate::lesson::{Change, Event, Id, Record};
 use crate::lifecycle::{self, Closure, Prevention, issue};
-use crate::promotion::{Neighbour, Status};
-use crate::store::Snapshot;
-use crate::views::plan::Change;
+use crate::recurrence::{Neighbour, Status};
+use crate::workspace::deferral::Deferral;
+use crate::workspace::{Applied, Knowledge, Workspace, Writer, naming, proposals};
 
 /// A prevention path, as it was typed.
 pub enum Way<'a> {
@@ -134,7 +133,7 @@ impl Closed {
     ) -> Result<Option<Deferral>> {
         let (mut writer, deferred) = (writer?, Deferral::of(workspace)?);
         if deferred.is_none() {
-            let message = propose::message(std::slice::from_ref(&record));
+            let message = proposals::message(std::slice::from_ref(&record));
             self.applied = writer.change(&[Change::create(record)], message)?;
         }
         Ok(deferred)

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Workspace, inject, naming};
+use super::inject;
 use crate::error::{Error, Result};
 use crate::packet::run::Entry;
+use crate::workspace::{Workspace, naming};
 
 /// Three of these must leave a packet room for lessons.
 const MAX_CHARS: usize = 500;

@@ -4,18 +4,18 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::propose::Drafter;
-use super::{Applied, Knowledge, Operator, Workspace, Writer, naming};
+use crate::config::routes;
 use crate::decision::{self, Amendment};
 use crate::error::{Error, Result};
-use crate::lesson::{Action, Id, Record, Request, Review, State};
-use crate::packet;
-use crate::store::{self, Overlay, Snapshot};
-use crate::views::diff::{self, Diff};
-use crate::views::message::Message;
-use crate::views::plan::{Change, Plan};
-use crate::views::route;
-use crate::views::size::SESSION_FILES;
+use crate::files::{Overlay, Snapshot};
+use crate::formats::size::SESSION_FILES;
+use crate::lesson::{Action, Change, Id, Record, Request, Review, State};
+use crate::plan::diff::Diff;
+use crate::plan::message::Message;
+use crate::plan::{Plan, diff};
+use crate::workspace::proposals::Drafter;
+use crate::workspace::{Applied, Knowledge, Operator, Workspace, Writer, naming};
+use crate::{files, packet};
 
 pub enum Answer {
     Approve(Amendment),
@@ -63,7 +63,7 @@ impl Outcome {
 /// The amendment that `--text` and `--to` ask for.
 pub fn amendment(workspace: &Workspace, text: Option<&str>, to: Option<&str>) -> Result<Amendment> {
     let config = &workspace.config;
-    let target = |to: &str| match route::rule_path(to) {
+    let target = |to: &str| match routes::rule_path(to) {
         _ if to.eq_ignore_ascii_case("packet") => Ok(None),
         Ok(path)
             if path == config.queue || config.notes.is_note(&path) && !config.routes.is_playbook(&path) =>
@@ -205,7 +205,7 @@ pub fn commit(
     writer.warnings.extend(after.filter_map(|record| packet::oversized(record, &workspace.config.packet)));
     let mut rules = Plan::default();
     rules.rule_lines(changes, &workspace.config.routes);
-    let rule_changes = store::preview(writer.files(), &rules)?;
+    let rule_changes = files::preview(writer.files(), &rules)?;
     let (mut files, mut records) = (Overlay::new(writer.files()), writer.snapshot.clone());
     files.apply(&rule_changes);
     records.apply(changes);

@@ -1,13 +1,13 @@
 //! Changes a record's wording, place or routing.
 
 use super::decide::{self, Decided, Outcome};
-use super::{Workspace, Writer, naming};
+use crate::config::routes;
 use crate::decision::{self, Amendment};
 use crate::error::{Error, Result};
-use crate::lesson::{Action, Level, Record, wording};
-use crate::store::{Snapshot, Source};
-use crate::views::plan::Change;
-use crate::views::route;
+use crate::files::{Snapshot, Source};
+use crate::lesson::{Action, Change, Level, Record};
+use crate::text::wording;
+use crate::workspace::{Workspace, Writer, naming};
 
 /// `None` leaves a field as it is. An empty list or text clears it.
 #[derive(Debug, Default)]
@@ -52,7 +52,7 @@ pub fn run(workspace: &Workspace, typed: &str, edits: &Edits, by: Option<&str>) 
 
 fn set_lists(record: &mut Record, edits: &Edits) -> Result<Vec<String>> {
     for glob in edits.paths.iter().flatten() {
-        route::stays_inside(glob).map_err(Error::new)?;
+        routes::stays_inside(glob).map_err(Error::new)?;
         globset::Glob::new(glob).map_err(|cause| Error::new(format!("--path: {cause}")))?;
     }
     let fields = [
@@ -90,7 +90,7 @@ fn set_check(workspace: &Workspace, record: &mut Record, edits: &Edits) -> Resul
         record.level = Level::Advise;
         return Ok(record.check_hook.take().map(|hook| format!("no longer checked by {hook}")));
     }
-    let hook = route::workspace_path(typed).map_err(Error::new)?;
+    let hook = routes::workspace_path(typed).map_err(Error::new)?;
     if record.check_hook.as_ref() == Some(&hook) {
         return Ok(None);
     }

@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::Workspace;
-use crate::checker::{self, Ran};
-use crate::env;
+use crate::edge::check_script::Ran;
+use crate::edge::{check_script, env};
 use crate::error::{Error, Result};
 use crate::lesson::{Id, Level, Record, Review, vocabulary};
 use crate::lifecycle::proof::Proof;
 use crate::lifecycle::{self, Outcome, Trial};
+use crate::workspace::Workspace;
 
 /// The most violations that are shown of one check.
 const SHOWN: usize = 50;
@@ -44,7 +44,7 @@ pub struct Check {
 }
 
 pub fn run(workspace: &Workspace, run: Option<&str>) -> Result<Enforced> {
-    if env::var_os(checker::RUNNING).is_some_and(|root| root == workspace.disk.root) {
+    if env::var_os(check_script::RUNNING).is_some_and(|root| root == workspace.disk.root) {
         return Err(Error::new(
             "a check's hook may not run `lessons enforce`, which would run that hook again",
         ));
@@ -78,7 +78,7 @@ pub fn run(workspace: &Workspace, run: Option<&str>) -> Result<Enforced> {
 
 fn check(workspace: &Workspace, record: &Record) -> Check {
     let Ran { proof, output } = match &record.check_hook {
-        Some(hook) => checker::run(&workspace.disk, hook, workspace.config.lifecycle.check_seconds),
+        Some(hook) => check_script::run(&workspace.disk, hook, workspace.config.lifecycle.check_seconds),
         None => {
             Ran { proof: Proof::Unproven("its record names no check_hook".to_owned()), output: Vec::new() }
         }
@@ -108,7 +108,8 @@ fn check(workspace: &Workspace, record: &Record) -> Check {
 
 /// Runs a hook once, and refuses one that does not prove itself. Finding violations is proof enough.
 pub fn require_proven(workspace: &Workspace, hook: &str) -> Result<()> {
-    let Ran { proof, output } = checker::run(&workspace.disk, hook, workspace.config.lifecycle.check_seconds);
+    let Ran { proof, output } =
+        check_script::run(&workspace.disk, hook, workspace.config.lifecycle.check_seconds);
     let Proof::Unproven(why) = proof else { return Ok(()) };
     let said = output.last().map(|line| format!("its last output was: {line}"));
     let error = said.into_iter().fold(Error::new(format!("{hook} is unproven: {why}")), Error::hint);

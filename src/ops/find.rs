@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Knowledge, Workspace, naming};
 use crate::error::Result;
 use crate::lesson::Warning;
-use crate::promotion::Neighbour;
+use crate::recurrence::Neighbour;
+use crate::workspace::{Knowledge, Workspace, naming};
 
 /// How many similar lessons are shown.
 pub const NEAREST: usize = 3;

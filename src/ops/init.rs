@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use super::{Applied, Workspace, Writer};
 use crate::config::{self, Config};
+use crate::edge::store::{Disk, put};
 use crate::error::{Error, Result};
-use crate::store::{self, Disk, put};
-use crate::views::message::Message;
-use crate::views::plan::{Plan, Role};
-use crate::views::{teach, templates};
+use crate::files;
+use crate::formats::{teach, templates};
+use crate::plan::message::Message;
+use crate::plan::{Plan, Role};
+use crate::workspace::{Applied, Workspace, Writer};
 
 /// The workspace that `init` in `dir` means. A subfolder with notes or a rule file of its own is an
 /// agent's home, unless a workspace above it is already set up.
@@ -41,7 +42,7 @@ pub fn run(workspace: &Workspace) -> Result<Applied> {
 
 /// Notes can be taken and read before there is a repository.
 fn without_git(workspace: &Workspace, plan: &Plan) -> Result<Applied> {
-    let changes = store::preview(&workspace.disk, plan)?;
+    let changes = files::preview(&workspace.disk, plan)?;
     for file in changes.iter().filter(|_| !workspace.dry_run) {
         put(&workspace.disk.root.join(&file.path), file.after.as_deref())
             .map_err(|cause| Error::io("write", &file.path, cause))?;

@@ -5,17 +5,19 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::Serialize;
 
-use super::Workspace;
-use super::install::{Agent, imports};
-use crate::env::Env;
-use crate::error::Result;
-use crate::ledger::{self, Events};
+use crate::edge::env::Env;
+use crate::edge::ledger;
+use crate::edge::ledger::Events;
+use crate::error::{FlawKind, Result};
+use crate::files;
+use crate::files::{Snapshot, Source};
+use crate::formats::{block, record_file};
+use crate::install::{Agent, imports};
 use crate::lesson::{Event, Id, Record, Warning};
 use crate::matching::Matcher;
 use crate::packet::run::{Entry, Memory};
 use crate::packet::{self, Delivery, Extras, Limits, Packet, Query, Ranking, Reader, Status, Vote};
-use crate::store::{self, Snapshot, Source};
-use crate::views::{FlawKind, block, record_file};
+use crate::workspace::Workspace;
 
 /// What asks for a packet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,7 +104,7 @@ pub struct Site {
 impl Site {
     pub fn open(env: Env, dir: &Path, dry_run: bool) -> Result<Self> {
         let disk = Workspace::locate(dir)?;
-        let config = store::config(&disk);
+        let config = files::config(&disk);
         let fault = config.as_ref().err().map(|error| error.in_one_line());
         let workspace = Workspace::with_config(env, disk, config.unwrap_or_default());
         Ok(Self { workspace: Workspace { dry_run, ..workspace }, fault })

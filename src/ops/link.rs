@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::deferral::Deferral;
-use super::naming::{self, Wording};
-use super::{Applied, Knowledge, Workspace, Writer, merge};
 use crate::error::{Error, Result};
+use crate::files::Snapshot;
 use crate::lesson::{Id, Review, Verdict};
 use crate::matching::Comparison;
-use crate::promotion::Status;
-use crate::store::Snapshot;
+use crate::recurrence::Status;
+use crate::workspace::deferral::Deferral;
+use crate::workspace::naming::Wording;
+use crate::workspace::{Applied, Knowledge, Workspace, Writer, naming, verdicts};
 
 /// The verdict is safe in the spool, so another command is not worth a long wait.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -99,7 +99,7 @@ pub fn run(workspace: &Workspace, request: &Request<'_>) -> Result<Linked> {
         dry_run: workspace.dry_run,
         warnings: Vec::new(),
     };
-    let owed = |snapshot: &Snapshot| merge::steps(snapshot, &knowledge, workspace.env.now());
+    let owed = |snapshot: &Snapshot| verdicts::steps(snapshot, &knowledge, workspace.env.now());
     if !owed(&snapshot).is_empty() {
         if let Err(error) = linked.change_records(workspace, &knowledge, &mut snapshot) {
             let cause = error.in_one_line();
@@ -139,8 +139,9 @@ impl Linked {
             return Ok(());
         };
         writer.snapshot.require_whole()?;
-        let made =
-            merge::steps(&writer.snapshot, knowledge, workspace.env.now()).into_iter().try_for_each(|step| {
+        let made = verdicts::steps(&writer.snapshot, knowledge, workspace.env.now())
+            .into_iter()
+            .try_for_each(|step| {
                 self.commits.push(writer.change(&step.changes, step.message)?);
                 Ok(())
             });

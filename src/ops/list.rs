@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::Workspace;
 use crate::error::Result;
 use crate::lesson::{Id, Record, Request, Review, State, Tag, Warning};
+use crate::workspace::Workspace;
 
 #[derive(Debug, Serialize)]
 pub struct Listing {

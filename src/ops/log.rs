@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{Knowledge, Workspace, naming};
+use crate::edge::git::history::{History, RecordCommit};
 use crate::error::Result;
-use crate::git::history::{History, RecordCommit};
+use crate::files::Snapshot;
 use crate::lesson::{Action, Day, Id, Record, State};
-use crate::promotion::{Candidate, Seen};
-use crate::store::Snapshot;
+use crate::recurrence::{Candidate, Seen};
+use crate::workspace::{Knowledge, Workspace, naming};
 
 #[derive(Debug, Serialize)]
 pub struct Log {

@@ -5,17 +5,19 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::deferral::Deferral;
-use super::due::{self, Weighed};
-use super::{Applied, Knowledge, Workspace, Writer};
+use crate::edge::ledger;
+use crate::edge::ledger::Filing;
 use crate::error::{Error, Result};
-use crate::ledger::{self, Filing};
-use crate::lesson::{Id, Record, Request, State, wording};
+use crate::lesson::{Change, Id, Record, Request, State};
 use crate::lifecycle::Step;
-use crate::reconcile;
-use crate::views::diff::Diff;
-use crate::views::message::Message;
-use crate::views::plan::{Change, Plan, Role};
+use crate::plan::diff::Diff;
+use crate::plan::message::Message;
+use crate::plan::{Plan, Role};
+use crate::sync;
+use crate::text::wording;
+use crate::workspace::deferral::Deferral;
+use crate::workspace::due::Weighed;
+use crate::workspace::{Applied, Knowledge, Workspace, Writer, due};
 
 /// Long enough for an operator's commit to end. Another heartbeat is not worth waiting for.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -112,7 +114,7 @@ impl Maintained {
     fn adopt(&mut self, writer: &mut Writer<'_>) -> Result<()> {
         writer.snapshot.require_whole()?;
         let Workspace { config, env, .. } = writer.workspace;
-        let adopted = reconcile::adopt(writer.files(), config, &writer.snapshot, env.now(), env.today());
+        let adopted = sync::adopt(writer.files(), config, &writer.snapshot, env.now(), env.today());
         let made = adopted.and_then(|adopted| {
             self.warnings.extend(adopted.left.iter().map(ToString::to_string));
             match (adopted.adoption_message(), &self.deferred) {

@@ -5,14 +5,16 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::find::NEAREST;
-use super::{Knowledge, Workspace, naming};
+use crate::edge::store::note_file::NoteFile;
 use crate::error::{Error, Result};
+use crate::files::Source;
 use crate::lesson::marks::{self, Marked};
-use crate::lesson::{Day, Id, Review, Severity, Sighting, Tag, Warning, wording};
+use crate::lesson::{Day, Id, Review, Severity, Sighting, Tag, Warning};
 use crate::notes::{self, Settings};
-use crate::promotion::{self, Neighbour};
-use crate::store::Source;
-use crate::store::note_file::NoteFile;
+use crate::recurrence;
+use crate::recurrence::Neighbour;
+use crate::text::wording;
+use crate::workspace::{Knowledge, Workspace, naming};
 
 pub struct Request<'a> {
     pub text: &'a str,
@@ -87,7 +89,7 @@ pub fn run(workspace: &Workspace, request: &Request<'_>) -> Result<Noted> {
     });
     let matches = match &known {
         Some((knowledge, snapshot)) if sighting.cites.is_none() && record.is_none() => {
-            promotion::shortlist(knowledge.inputs(&snapshot.records), &sighting.text, NEAREST)
+            recurrence::shortlist(knowledge.inputs(&snapshot.records), &sighting.text, NEAREST)
         }
         _ => Vec::new(),
     };

@@ -5,12 +5,13 @@ use std::io::Read;
 
 use serde::Serialize;
 
-use super::Workspace;
+use crate::config::lifecycle::guardrail_name;
+use crate::edge::ledger;
 use crate::error::{Error, Result};
-use crate::ledger;
 use crate::lesson::Event;
-use crate::lifecycle::{Outcome, Trial, guardrail_name, import};
-use crate::views;
+use crate::lifecycle::{Outcome, Trial, import};
+use crate::text;
+use crate::workspace::Workspace;
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -39,7 +40,7 @@ pub fn import(workspace: &Workspace, name: &str, input: impl Read, run: Option<&
     if bytes.len() as u64 > MAX_BYTES {
         return Err(Error::new(format!("{name} is larger than the limit of 64 MiB")).hint("split it"));
     }
-    let lines = import::parse(&views::decode(&bytes)).map_err(|flaw| {
+    let lines = import::parse(&text::decode(&bytes)).map_err(|flaw| {
         Error::at(name, flaw.line, flaw.message)
             .hint(r#"nothing was recorded; a line looks like {"guardrail": "error-paths", "result": "fail"}"#)
     })?;

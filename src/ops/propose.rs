@@ -2,16 +2,17 @@
 
 use serde::Serialize;
 
-use super::{Applied, Knowledge, Workspace, Writer, naming};
 use crate::config::ReviewMode;
 use crate::decision::{self, Amendment, Signature};
 use crate::error::{Error, Result};
-use crate::lesson::{Evidence, Id, Record, Tag};
-use crate::promotion::{Candidate, Neighbour, Status, Survey};
-use crate::store::{self, Overlay, Source};
-use crate::views::diff::{self, Diff};
-use crate::views::message::Message;
-use crate::views::plan::{Change, Plan};
+use crate::files;
+use crate::files::{Overlay, Source};
+use crate::lesson::{Change, Evidence, Id, Record, Tag};
+use crate::plan::diff::Diff;
+use crate::plan::{Plan, diff};
+use crate::recurrence::{Candidate, Neighbour, Status, Survey};
+use crate::workspace::proposals::{Drafter, message};
+use crate::workspace::{Applied, Knowledge, Workspace, Writer, naming};
 
 /// How many related lessons are shown beside a proposal, and how many near misses when there is none.
 const SHOWN: usize = 3;
@@ -114,41 +115,6 @@ pub fn step(
     })
 }
 
-/// Makes records of candidates.
-pub struct Drafter<'a> {
-    workspace: &'a Workspace,
-    knowledge: &'a Knowledge,
-    playbooks: Vec<String>,
-}
-
-impl<'a> Drafter<'a> {
-    pub fn new(workspace: &'a Workspace, source: &dyn Source, knowledge: &'a Knowledge) -> Self {
-        Self {
-            workspace,
-            knowledge,
-            playbooks: store::playbooks(source, &workspace.config.routes).unwrap_or_default(),
-        }
-    }
-
-    /// The rule file that a lesson is proposed for.
-    pub fn route(&self, as_rule: bool, text: &str) -> String {
-        self.workspace
-            .config
-            .routes
-            .choose(as_rule, text, &self.playbooks, |text| self.knowledge.matcher.terms(text))
-    }
-
-    /// The pending record of a candidate. `by` is an operator who queues it early.
-    pub fn draft(&self, candidate: &Candidate, by: Option<&str>) -> Record {
-        decision::propose(
-            candidate,
-            self.route(candidate.as_rule, &candidate.text),
-            self.workspace.env.now(),
-            by,
-        )
-    }
-}
-
 fn already_decided(record: &Record) -> Error {
     let (id, why) =
         (record.id, record.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default());
@@ -176,7 +142,7 @@ fn describe(
             &workspace.config.routes,
         );
         // A rule file that cannot take the line need not keep the lesson from the queue.
-        let changes = store::preview(&approved, &plan)
+        let changes = files::preview(&approved, &plan)
             .map_err(|error| warnings.push(error.in_one_line()))
             .unwrap_or_default();
         approved.apply(&changes);
@@ -218,18 +184,4 @@ fn passed(survey: &Survey<'_>, with_near_misses: bool) -> Vec<Passed> {
     shown
         .map(|it| Passed { id: it.id, text: it.text.clone(), status: it.status, why: it.why.clone() })
         .collect()
-}
-
-/// The commit message for new proposals.
-pub fn message(records: &[Record]) -> Message {
-    let subject = match records {
-        [record] => format!("Propose lesson: {}", record.title),
-        _ => format!("Propose {} lessons", records.len()),
-    };
-    records.iter().fold(Message::new(&subject), |message, record| {
-        let why =
-            record.history.last().map(|step| format!("For {}: {}", decision::place(record), step.detail));
-        let lines = [format!("{} {}", record.id, record.title)].into_iter().chain(why);
-        message.paragraph(lines).evidence(&record.evidence).lesson(record.id)
-    })
 }

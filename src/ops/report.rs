@@ -5,12 +5,12 @@ mod page;
 use std::fs;
 use std::path::Path;
 
+use page::Page;
 use serde::Serialize;
 
-use super::Workspace;
 use crate::error::{Error, Result};
-use crate::overview::{Funnel, html};
-use page::Page;
+use crate::report::{Funnel, html};
+use crate::workspace::Workspace;
 
 #[derive(Debug, Serialize)]
 pub struct Report {

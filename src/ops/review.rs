@@ -4,14 +4,15 @@ use serde::Serialize;
 
 use super::decide::{self, Answer, Decided, Which};
 use super::link::{self, Judge, Linked};
-use super::propose::{self, Drafter};
-use super::{Knowledge, Workspace};
+use super::propose;
 use crate::decision::{self, Amendment};
 use crate::error::Result;
+use crate::files::{Snapshot, Source};
+use crate::formats::queue;
 use crate::lesson::{Id, Record, Request, Review};
-use crate::promotion::{Neighbour, Question, Seen, Status, Survey};
-use crate::store::{Snapshot, Source};
-use crate::views::queue;
+use crate::recurrence::{Neighbour, Question, Seen, Status, Survey};
+use crate::workspace::proposals::Drafter;
+use crate::workspace::{Knowledge, Workspace};
 
 #[derive(Debug, Serialize)]
 pub struct Agenda {

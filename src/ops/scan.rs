@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Knowledge, Workspace};
 use crate::error::Result;
 use crate::lesson::Warning;
 use crate::notes::PassedOver;
-use crate::promotion::{Candidate, Survey};
+use crate::recurrence::{Candidate, Survey};
+use crate::workspace::{Knowledge, Workspace};
 
 #[derive(Debug, Serialize)]
 pub struct Scanned {

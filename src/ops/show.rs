@@ -2,15 +2,17 @@
 
 use serde::Serialize;
 
-use super::assess::Track;
-use super::propose::{self, Drafter};
-use super::{Knowledge, Workspace, close, naming};
+use super::{close, propose};
 use crate::config::ReviewMode;
 use crate::error::Result;
-use crate::lesson::{Id, Record, Tag, Warning, wording};
+use crate::lesson::{Id, Record, Tag, Warning};
 use crate::lifecycle::{Assessment, Debt, Lapse};
 use crate::packet::{self, Emitted, Totals, Vote};
-use crate::promotion::{Candidate, Neighbour, Standing, Status, Survey};
+use crate::recurrence::{Candidate, Neighbour, Standing, Status, Survey};
+use crate::text::wording;
+use crate::workspace::assess::Track;
+use crate::workspace::proposals::Drafter;
+use crate::workspace::{Knowledge, Workspace, naming};
 
 #[derive(Debug, Serialize)]
 pub struct Shown {

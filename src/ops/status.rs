@@ -2,16 +2,17 @@
 
 use serde::Serialize;
 
-use super::Workspace;
-use super::assess::Track;
 use super::review::{Agenda, Desk};
 use crate::config::ReviewMode;
 use crate::error::Result;
+use crate::formats::size::Gauge;
 use crate::lesson::{Day, Id, State, Warning};
 use crate::lifecycle::{self, Debt};
-use crate::overview::{self, Trend};
-use crate::promotion::{self, Candidate, Survey};
-use crate::views::size::Gauge;
+use crate::recurrence::{Candidate, Survey};
+use crate::report::Trend;
+use crate::workspace::Workspace;
+use crate::workspace::assess::Track;
+use crate::{recurrence, report};
 
 #[derive(Debug, Serialize)]
 pub struct Status {
@@ -69,12 +70,12 @@ pub fn run(workspace: &Workspace) -> Result<Status> {
         notes: desk.knowledge.notes.files,
         noted: survey.candidates.len(),
         agenda: desk.agenda(&survey),
-        states: overview::trends(records, workspace.env.now()),
+        states: report::trends(records, workspace.env.now()),
         debt: assessed.debt,
         one_day_short: one_day_short(workspace, &survey),
         due: due.iter().map(|step| step.message.subject().to_owned()).collect(),
         sizes: workspace.gauges(&workspace.disk, &desk.snapshot),
-        unsent: in_pull_requests.then(|| super::pr::unsent(workspace)).transpose()?,
+        unsent: in_pull_requests.then(|| crate::pulls::unsent(workspace)).transpose()?,
         next: None,
         warnings: [&desk.knowledge.warnings[..], &assessed.warnings].concat(),
     };
@@ -93,7 +94,7 @@ fn one_day_short(workspace: &Workspace, survey: &Survey<'_>) -> Vec<Short> {
         let last_seen = *days.last().filter(|_| days.len() + 1 == candidate.needed)?;
         Some(Short { id: candidate.id, text: candidate.text.clone(), last_seen })
     };
-    let waiting = survey.candidates.iter().filter(|it| it.status == promotion::Status::Waiting);
+    let waiting = survey.candidates.iter().filter(|it| it.status == recurrence::Status::Waiting);
     let mut found: Vec<_> = waiting.filter_map(short).collect();
     found.sort_by_key(|short| std::cmp::Reverse(short.last_seen));
     found

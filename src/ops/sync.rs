@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Applied, Operator, Workspace, Writer};
+use crate::edge::git::{Repo, Stages};
+use crate::edge::store;
 use crate::error::{Error, Result};
-use crate::git::{Repo, Stages};
-use crate::lesson::{Verdict, Warning, wording};
-use crate::reconcile::{self, Effect, Inputs, Reconciled, Taken, Unmerged};
-use crate::store::{self, Source};
-use crate::views::diff::FileChange;
-use crate::views::plan::Plan;
-use crate::views::record_file;
+use crate::files::Source;
+use crate::formats::record_file;
+use crate::lesson::{Verdict, Warning};
+use crate::plan::Plan;
+use crate::plan::diff::FileChange;
+use crate::sync::{Effect, Inputs, Reconciled, Taken, Unmerged};
+use crate::text::wording;
+use crate::workspace::{Applied, Operator, Workspace, Writer};
+use crate::{files, sync};
 
 /// How the decisions found in the files are confirmed.
 pub enum Consent<'a> {
@@ -75,7 +78,7 @@ pub fn run(workspace: &Workspace, restore: bool, consent: Consent<'_>) -> Result
     let Found { mut reconciled, unmerged, unfinished, is_merging } = found;
     let mut staged = Vec::new();
     let applied = if is_merging {
-        let files = store::preview(&workspace.disk, &reconciled.plan)?;
+        let files = files::preview(&workspace.disk, &reconciled.plan)?;
         staged = stage(&writer, repo, &mut reconciled, &files, &unmerged)?;
         let is_told =
             |path: &&String| staged.contains(path) || reconciled.left.iter().any(|left| left.path == **path);
@@ -121,7 +124,7 @@ impl Found {
         let repo = workspace.repo()?;
         let (unmerged, unfinished) = (repo.unmerged()?, repo.unfinished()?);
         let is_record =
-            |path: &str| path.starts_with(&format!("{}/", record_file::DIR)) && !store::is_clutter(path);
+            |path: &str| path.starts_with(&format!("{}/", record_file::DIR)) && !files::is_clutter(path);
         let mut sides = Vec::new();
         for (path, stages) in unmerged.iter().filter(|(path, _)| is_record(path)) {
             let [base, ours, theirs] = stages.each_ref().map(|entry| repo.checked_out(path, entry.as_ref()));
@@ -135,12 +138,12 @@ impl Found {
             let is_foreign =
                 |path: &String| {
                     writer.snapshot.damaged.iter().any(|damage| {
-                        damage.path == *path && damage.flaw.kind == crate::views::FlawKind::Foreign
+                        damage.path == *path && damage.flaw.kind == crate::error::FlawKind::Foreign
                     })
                 };
             uncommitted.retain(|path| is_record(path) && !is_foreign(path));
         }
-        let reconciled = reconcile::reconcile(&Inputs {
+        let reconciled = sync::reconcile(&Inputs {
             disk: &workspace.disk,
             config: &workspace.config,
             snapshot: &writer.snapshot,
@@ -220,7 +223,7 @@ fn stage(
             }
         };
         let bytes = content.as_deref().unwrap_or_default();
-        match reconcile::conflicts(bytes).first().filter(|_| unmerged.contains_key(path)) {
+        match sync::conflicts(bytes).first().filter(|_| unmerged.contains_key(path)) {
             Some(at) => {
                 let line = memchr::memchr_iter(b'\n', &bytes[..*at]).count() + 1;
                 reconciled.left.push(Warning::new(

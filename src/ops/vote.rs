@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Workspace, naming};
 use crate::error::Result;
 use crate::lesson::{Id, Warning};
 use crate::packet::{self, Opinion, Tally, Vote};
+use crate::workspace::{Workspace, naming};
 
 #[derive(Debug, Serialize)]
 pub struct Voted {

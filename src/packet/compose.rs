@@ -1,8 +1,10 @@
 //! Fits whole rows into a budget, and words them so that no text can pass for a row or a tag.
 
+use super::Status;
 use super::rank::{Ranking, Reason};
-use super::{Settings, Status};
-use crate::lesson::{Id, Level, Record, wording};
+use crate::config::packet::Settings;
+use crate::lesson::{Id, Level, Record};
+use crate::text::wording;
 
 const TAG: &str = "learning_from_prior_runs";
 

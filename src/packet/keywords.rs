@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::lesson::wording::is_cjk;
+use crate::text::wording::is_cjk;
 
 /// An ending of English, and what the listed form may have in its place.
 const ENDINGS: [(&str, &[&str]); 6] =

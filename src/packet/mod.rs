@@ -8,14 +8,12 @@ mod rank;
 mod relevance;
 mod routing;
 pub mod run;
-mod settings;
 #[cfg(test)]
 mod tests;
 
 pub use compose::{Extras, Limits, Packet, compose, oversized};
 pub use events::{Delivery, Emitted, Opinion, Tally, Totals, Vote, tallies, totals};
 pub use rank::{Query, Ranking, Reader, rank};
-pub use settings::Settings;
 
 use crate::lesson::vocabulary;
 

@@ -6,10 +6,11 @@ use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Tally;
 use super::paths::{self, Globs};
 use super::relevance::{self, Relevance, Shared};
 use super::routing::Facet;
-use super::{Settings, Tally};
+use crate::config::packet::Settings;
 use crate::lesson::{Id, Level, Record, Review};
 use crate::matching::Matcher;
 

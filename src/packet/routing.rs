@@ -1,8 +1,8 @@
 //! Whether a lesson's roles, stages or scopes admit a task.
 
 use super::keywords::{self, Keywords};
-use super::settings::Labels;
-use crate::lesson::wording;
+use crate::config::packet::Labels;
+use crate::text::wording;
 
 /// What is known of a task's role, stage or scope.
 #[derive(Default)]

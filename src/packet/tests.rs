@@ -3,9 +3,10 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::*;
-use crate::lesson::markdown::tests::{hostile, repeatable};
+use crate::config::packet::Settings;
 use crate::lesson::{Id, Level, Record, Review, State, Tag};
 use crate::matching::Matcher;
+use crate::text::markdown::tests::{hostile, repeatable};
 
 const LIMITS: Limits = Limits { rows: 8, fallback: 2, chars: 2_000, bytes: usize::MAX };
 const PLAIN: Extras<'_> =

@@ -12,7 +12,7 @@ mod docs;
 mod enforce;
 mod faults;
 mod frozen;
-mod guard;
+mod gate;
 mod kills;
 mod lifecycle;
 mod links;

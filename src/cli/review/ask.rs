@@ -5,7 +5,7 @@ use std::io;
 use console::{Key, Term};
 
 use crate::cli::{Console, Style};
-use crate::env;
+use crate::edge::env;
 use crate::error::{Error, Result};
 
 /// One answer that a key gives.

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use crate::cli::{Console, Style};
-use crate::lesson::{Day, Record, wording};
+use crate::lesson::{Day, Record};
 use crate::matching::Matcher;
 use crate::ops::review::Waiting;
-use crate::promotion::{Neighbour, Question, Seen};
-use crate::views::diff::Diff;
+use crate::plan::diff::Diff;
+use crate::recurrence::{Neighbour, Question, Seen};
+use crate::text::wording;
 
 /// `waiting` has the wording and the target as the operator has amended them.
 pub fn request(

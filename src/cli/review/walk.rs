@@ -12,8 +12,8 @@ use crate::lesson::{Id, Link, Record, Request};
 use crate::matching::Matcher;
 use crate::ops::decide::{self, Answer};
 use crate::ops::review::{self, Desk, Item, Key, Waiting};
-use crate::ops::{Workspace, naming};
-use crate::promotion::{Neighbour, Question, Status};
+use crate::recurrence::{Neighbour, Question, Status};
+use crate::workspace::{Workspace, naming};
 
 #[derive(Clone, Copy)]
 enum Act {

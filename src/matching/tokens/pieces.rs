@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
 
-use crate::lesson::markdown::{Span, spans};
 use crate::matching::lexicon::{Role, fold};
+use crate::text::markdown::{Span, spans};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::lesson::markdown::tests::{hostile, repeatable};
-use crate::lesson::wording;
+use crate::text::markdown::tests::{hostile, repeatable};
+use crate::text::wording;
 
 const TAGGED: &str = "- [RULE] Pin it\n";
 

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use super::{Finding, Health, workspace};
-use crate::env;
+use crate::edge::env;
+use crate::edge::store::read_file;
+use crate::files::{Snapshot, Source};
+use crate::install::agent::is_as_shipped;
+use crate::install::settings::Hooks;
+use crate::install::{Agent, imports, settings};
 use crate::lesson::Event;
-use crate::ops::Workspace;
-use crate::ops::install::agent::is_as_shipped;
-use crate::ops::install::settings::{self, Hooks};
-use crate::ops::install::{Agent, imports};
 use crate::packet::Emitted;
-use crate::store::{Snapshot, Source, read_file};
+use crate::workspace::Workspace;
 
 /// Whether the workspace has a file that only this agent has, or the command runs in its shell.
 pub fn is_used(workspace: &Workspace, agent: Agent) -> bool {
@@ -109,7 +110,7 @@ fn sizes(workspace: &Workspace, agent: Agent, snapshot: &Snapshot) -> Vec<Findin
     let fix = "shorten it, or move lessons to packets with `lessons edit ID --to packet`";
     let gauges =
         workspace.gauges(&workspace.disk, snapshot).into_iter().filter(|it| it.agent == agent.name());
-    let measure = |gauge: crate::views::size::Gauge| match gauge.used {
+    let measure = |gauge: crate::formats::size::Gauge| match gauge.used {
         _ if gauge.is_over() => Finding::problem("size", format!("{gauge}; the rest is cut"), fix),
         used if used * 10 > gauge.cap * 9 => Finding::warning("size", gauge.to_string(), fix),
         _ => Finding::ok("size", gauge.to_string()),

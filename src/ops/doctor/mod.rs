@@ -6,7 +6,7 @@ mod workspace;
 use serde::Serialize;
 
 use super::inject::Site;
-use super::install::Agent;
+use crate::install::Agent;
 use crate::lesson::vocabulary;
 use crate::packet::Emitted;
 

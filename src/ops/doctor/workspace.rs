@@ -3,12 +3,14 @@
 use jiff::Timestamp;
 
 use super::Finding;
-use crate::ledger;
-use crate::lesson::{Day, Event, Kind, wording};
+use crate::edge::ledger;
+use crate::files::Snapshot;
+use crate::lesson::{Day, Event, Kind};
+use crate::ops::check;
 use crate::ops::inject::{self, Site};
-use crate::ops::{Knowledge, Workspace, check};
 use crate::packet;
-use crate::store::Snapshot;
+use crate::text::wording;
+use crate::workspace::{Knowledge, Workspace};
 
 /// With no note for this long, agents have probably stopped writing them.
 const QUIET_DAYS: i32 = 14;

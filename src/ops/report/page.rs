@@ -5,18 +5,20 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::edge::git::history::History;
 use crate::error::Result;
-use crate::git::history::History;
+use crate::formats::size;
+use crate::formats::size::Gauge;
 use crate::lesson::{Day, Id, Record, State};
 use crate::lifecycle::{Assessment, Debt, Observed, Rate};
 use crate::ops::list::Row;
 use crate::ops::log::{self, Entry};
 use crate::ops::review::{Desk, Waiting};
-use crate::ops::{Workspace, assess};
-use crate::overview::{self, Chart, Effect, Effects, Funnel};
 use crate::packet::{self, Emitted, Totals, Vote};
-use crate::promotion::Seen;
-use crate::views::size::{self, Gauge};
+use crate::recurrence::Seen;
+use crate::report;
+use crate::report::{Chart, Effect, Effects, Funnel};
+use crate::workspace::{Workspace, assess};
 
 /// How many of a lesson's latest sightings, and of the lines of its history, the page holds.
 const LATEST: usize = 12;
@@ -180,7 +182,7 @@ fn ranked<K: Ord>(lessons: &[Lesson], key: impl Fn(&Lesson) -> Option<K>) -> Vec
 }
 
 fn story(workspace: &Workspace, history: &History, record: &Record, places: &[usize]) -> Latest<Line> {
-    let marked = overview::marked_steps(record);
+    let marked = report::marked_steps(record);
     let entries = log::recorded(workspace, history, record.id, Some(record), places).into_iter().enumerate();
     let line = |(at, entry)| Line { number: marked.binary_search(&at).ok().map(|nth| nth + 1), entry };
     let mut lines: Vec<_> = entries.map(line).collect();

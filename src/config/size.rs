@@ -1,0 +1,21 @@
+//! The `size:` section of the configuration.
+
+use serde::Deserialize;
+
+/// What agents load. 0 turns a cap off.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Caps {
+    /// Characters (UTF-16 units) of one file that OpenClaw keeps.
+    pub file: usize,
+    /// Characters of all its session files that OpenClaw keeps.
+    pub total: usize,
+    /// Bytes of AGENTS.md that Codex reads.
+    pub agents_md_bytes: usize,
+}
+
+impl Default for Caps {
+    fn default() -> Self {
+        Self { file: 20_000, total: 60_000, agents_md_bytes: 32 << 10 }
+    }
+}

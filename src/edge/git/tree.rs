@@ -1,0 +1,133 @@
+//! The workspace as the index or a revision holds it.
+
+use std::collections::BTreeMap;
+
+use super::Repo;
+use crate::error::{Error, Result};
+use crate::files::{Source, leaves_workspace};
+use crate::text::Content;
+
+const SYMLINK: &str = "120000";
+const SUBMODULE: &str = "160000";
+
+/// Files as Git stores them: before any smudge filter or line-end conversion.
+pub struct Tree {
+    repo: Repo,
+    /// By path in the workspace.
+    pub entries: BTreeMap<String, Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Entry {
+    pub mode: String,
+    pub oid: String,
+}
+
+impl Repo {
+    /// The workspace in a commit. `None`, as before the first commit, gives no files.
+    pub fn tree(&self, commit: Option<&str>) -> Result<Tree> {
+        let lines = match commit {
+            Some(commit) => self
+                .git(&["--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--"])
+                .args(self.scope())
+                .fields()?,
+            None => Vec::new(),
+        };
+        // <mode> <type> <oid>\t<path>
+        Ok(self.tree_of(&lines, |[mode, _, oid]| Some((mode, oid))))
+    }
+
+    /// The workspace in the index, or in the one that is being committed. Unmerged files are left out.
+    pub fn staged(&self) -> Result<Tree> {
+        self.index_tree(self.index_in_use().as_deref())
+    }
+
+    pub(super) fn index_tree(&self, file: Option<&std::path::Path>) -> Result<Tree> {
+        let git = self.git(&["--literal-pathspecs", "ls-files", "--stage", "-z", "--"]).args(self.scope());
+        let lines = file.into_iter().fold(git, |git, file| git.index(file)).fields()?;
+        // <mode> <oid> <stage>\t<path>
+        Ok(self.tree_of(&lines, |[mode, oid, stage]| (stage == "0").then_some((mode, oid))))
+    }
+
+    fn scope(&self) -> Option<&str> {
+        Some(self.prefix.as_str()).filter(|prefix| !prefix.is_empty())
+    }
+
+    fn tree_of(&self, lines: &[String], pick: impl Fn([&str; 3]) -> Option<(&str, &str)>) -> Tree {
+        let entry = |line: &String| {
+            let (fields, path) = line.split_once('\t')?;
+            let mut fields = fields.split(' ');
+            let (mode, oid) = pick([fields.next()?, fields.next()?, fields.next()?])?;
+            let entry = Entry { mode: mode.to_owned(), oid: oid.to_owned() };
+            (mode != SUBMODULE).then_some((path.strip_prefix(&self.prefix)?.to_owned(), entry))
+        };
+        Tree { repo: self.clone(), entries: lines.iter().filter_map(entry).collect() }
+    }
+
+    /// The content of each blob, read by one process.
+    pub(super) fn blobs(&self, oids: &[&str]) -> Result<Vec<Vec<u8>>> {
+        if oids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let output = self
+            .git(&["cat-file", "--batch=%(objectsize)", "--buffer"])
+            .input(oids.join("\n") + "\n")
+            .bytes()?;
+        let mut rest = &output[..];
+        let mut next = || {
+            let header = memchr::memchr(b'\n', rest)?;
+            let size: usize = std::str::from_utf8(&rest[..header]).ok()?.parse().ok()?;
+            let blob = rest.get(header + 1..header + 1 + size)?.to_vec();
+            rest = rest.get(header + size + 2..)?;
+            Some(blob)
+        };
+        let missing = |oid| Error::new(format!("Git's object {oid} is missing")).hint("run `git fsck`");
+        oids.iter().map(|oid| next().ok_or_else(|| missing(oid))).collect()
+    }
+}
+
+impl Source for Tree {
+    fn read(&self, path: &str) -> Result<Content> {
+        self.read_many(&[path.to_owned()]).pop().unwrap_or(Ok(None))
+    }
+
+    fn list(&self, dir: &str) -> Result<Vec<String>> {
+        let real = format!("{}/", self.resolve(dir)?);
+        let below = self.entries.range(real.clone()..).map_while(|(path, _)| path.strip_prefix(&real));
+        Ok(below.map(|rest| format!("{dir}/{rest}")).collect())
+    }
+
+    fn resolve(&self, path: &str) -> Result<String> {
+        let mut pending: Vec<String> = path.rsplit('/').map(str::to_owned).collect();
+        let (mut real, mut links) = (Vec::new(), 0);
+        while let Some(part) = pending.pop() {
+            match part.as_str() {
+                "" | "." => continue,
+                ".." => drop(real.pop().ok_or_else(|| leaves_workspace(path))?),
+                _ => real.push(part),
+            }
+            if let Some(link) = self.entries.get(&real.join("/")).filter(|entry| entry.mode == SYMLINK) {
+                let target = String::from_utf8_lossy(&self.repo.blobs(&[&link.oid])?.concat()).into_owned();
+                links += 1;
+                if target.starts_with('/') || links > 40 {
+                    return Err(leaves_workspace(path));
+                }
+                real.pop();
+                pending.extend(target.rsplit('/').map(str::to_owned));
+            }
+        }
+        Ok(real.join("/"))
+    }
+
+    fn read_many(&self, paths: &[String]) -> Vec<Result<Content>> {
+        let entries: Vec<_> = paths.iter().map(|path| Ok(self.entries.get(&self.resolve(path)?))).collect();
+        let oids: Vec<_> = entries.iter().flatten().flatten().map(|entry| entry.oid.as_str()).collect();
+        let mut blobs = self.repo.blobs(&oids).map(Vec::into_iter);
+        let content = |entry: Result<Option<&Entry>>| match (entry?, &mut blobs) {
+            (None, _) => Ok(None),
+            (Some(_), Ok(blobs)) => Ok(blobs.next()),
+            (Some(_), Err(error)) => Err(error.clone()),
+        };
+        entries.into_iter().map(content).collect()
+    }
+}

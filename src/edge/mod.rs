@@ -1,0 +1,9 @@
+//! All that touches the world: files, Git, forges, the environment and other programs.
+
+pub mod check_script;
+pub mod env;
+pub mod forge;
+pub mod git;
+pub mod ledger;
+pub mod signals;
+pub mod store;

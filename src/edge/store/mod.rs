@@ -1,0 +1,8 @@
+//! The workspace on disk.
+
+pub mod cache;
+mod disk;
+pub mod note_file;
+pub mod notes;
+
+pub use disk::{Disk, is_executable, make_ignored_dir, put, read_file};

@@ -1,0 +1,41 @@
+//! Decides what recurs: gathers sightings into candidates, and says which are ready for a person.
+
+mod candidate;
+mod certain;
+mod gate;
+mod groups;
+mod likely;
+mod map;
+mod merge;
+mod survey;
+#[cfg(test)]
+mod tests;
+
+pub use candidate::{Candidate, Neighbour, Question, Seen, Status};
+pub use certain::Certain;
+pub use merge::{Merge, absorb, merges, split};
+pub use survey::{Survey, shortlist, survey};
+
+use crate::config::recurrence::Settings;
+use crate::lesson::{Event, Record, Sighting, Verdict};
+use crate::matching::Matcher;
+
+/// Everything that the decisions depend on. The order within each list does not matter.
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    pub sightings: &'a [Sighting],
+    pub records: &'a [Record],
+    pub verdicts: &'a [Event<Verdict>],
+    pub standing: &'a [Standing],
+    pub matcher: &'a Matcher,
+    pub settings: &'a Settings,
+}
+
+/// An item that stands in a rule file in a person's own words.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Standing {
+    pub path: String,
+    /// 1-based.
+    pub line: usize,
+    pub text: String,
+}

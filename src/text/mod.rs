@@ -1,0 +1,11 @@
+//! Text as people save it, and as it is safe to write. Nothing here knows of lessons.
+
+pub mod document;
+pub mod markdown;
+pub mod secrets;
+pub mod wording;
+
+pub use document::{Document, decode, lines_at};
+
+/// A file's content, or `None` where there is no such file.
+pub type Content = Option<Vec<u8>>;
