@@ -2,6 +2,7 @@
 //!
 //! The command line and its JSON are the interface for programs. This library offers only [`run`].
 
+mod agents;
 mod check;
 mod cli;
 mod config;
@@ -12,6 +13,7 @@ mod files;
 mod formats;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+mod guard;
 mod hooks;
 mod install;
 mod lesson;
@@ -24,9 +26,13 @@ mod packet;
 mod plan;
 mod pulls;
 mod recurrence;
+mod reflect;
 mod report;
+mod rules;
+mod sessions;
 mod sync;
 mod text;
+mod tidy;
 mod workspace;
 
 pub use cli::run;

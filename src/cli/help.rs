@@ -8,8 +8,11 @@ use super::{Cli, console};
 
 const GROUPS: [(&str, &[&str]); 6] = [
     ("For agents: write down and recall", &["note", "find", "link", "inject", "vote", "dead-end"]),
-    ("For agents: measure and propose", &["outcome", "close", "scan", "propose", "maintain"]),
-    ("For operators: decide", &["review", "approve", "reject", "retire", "edit", "pr", "sync"]),
+    ("For agents: measure and propose", &["outcome", "close", "reflect", "scan", "propose", "maintain"]),
+    (
+        "For operators: decide",
+        &["review", "approve", "reject", "retire", "edit", "add", "tidy", "pr", "sync"],
+    ),
     ("For operators: see", &["status", "list", "show", "log", "audit", "report"]),
     ("Set-up", &["init", "install", "doctor", "completions"]),
     ("For machines: hooks, CI and MCP clients", &["check", "enforce", "hook", "mcp"]),

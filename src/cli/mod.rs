@@ -1,5 +1,6 @@
 //! The command line: one file a command, each with its arguments and how it words its result.
 
+mod add;
 mod approve;
 mod audit;
 mod check;
@@ -30,6 +31,7 @@ mod phrases;
 mod pr;
 mod progress;
 mod propose;
+mod reflect;
 mod reject;
 mod report;
 mod retire;
@@ -39,6 +41,7 @@ mod show;
 mod status;
 mod sync;
 mod table;
+mod tidy;
 mod vote;
 
 use std::ffi::OsString;

@@ -242,6 +242,7 @@ fn grounds(seen: &Seen, lesson: Id) -> Vec<String> {
             ]
         }
         (Link::Cited, _) => vec![Style::Faint.paint("the note cites the lesson's id")],
+        (Link::Read, _) => vec![Style::Faint.paint("a reader made this link")],
         (Link::Confirmed, _) => vec![Style::Faint.paint("confirmed as the same lesson")],
         (Link::First | Link::Exact, _) => Vec::new(),
     }

@@ -1,12 +1,15 @@
 //! `.lessons/config.yaml`. Each section has a file of its own; this one joins and reads them.
 
 pub mod check;
+pub mod guards;
 pub mod lifecycle;
 pub mod packet;
 pub mod pull_requests;
 pub mod recurrence;
+pub mod reflect;
 pub mod routes;
 pub mod size;
+pub mod tidy;
 
 use serde::Deserialize;
 use serde_yaml::Value;
@@ -43,6 +46,9 @@ pub struct Config {
     pub lifecycle: lifecycle::Settings,
     pub guardrails: lifecycle::Guardrails,
     pub packet: packet::Settings,
+    pub reflect: reflect::Settings,
+    pub tidy: tidy::Settings,
+    pub guards: guards::Settings,
 }
 
 impl Default for Config {
@@ -61,6 +67,9 @@ impl Default for Config {
             lifecycle: Default::default(),
             guardrails: Default::default(),
             packet: Default::default(),
+            guards: Default::default(),
+            tidy: Default::default(),
+            reflect: Default::default(),
         }
     }
 }
@@ -88,6 +97,9 @@ impl Config {
         self.lifecycle.validate()?;
         self.guardrails.validate()?;
         self.packet.validate()?;
+        self.reflect.validate()?;
+        self.tidy.validate()?;
+        self.guards.validate()?;
         self.routes.validate()?;
         let files = [&self.queue, &self.routes.rule.file, &self.routes.pattern.file];
         for path in files.into_iter().chain([&self.routes.playbook.dir]) {

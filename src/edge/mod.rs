@@ -5,5 +5,7 @@ pub mod env;
 pub mod forge;
 pub mod git;
 pub mod ledger;
+pub mod reader;
 pub mod signals;
 pub mod store;
+pub mod transcripts;

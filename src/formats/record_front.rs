@@ -4,12 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::routes;
 use crate::error::Flaw;
-use crate::lesson::{FORMAT, Id, Level, MAX_LESSON_CHARS, Record, Request, Review, Severity, State, Tag};
+use crate::lesson::{
+    Checkpoint, FORMAT, Guard, Id, Level, MAX_LESSON_CHARS, Record, Request, Review, Severity, State, Tag,
+};
 use crate::text::wording;
 
 const MAX_BYTES: usize = 64 << 10;
 
-const KEYS: [&str; 23] = [
+const KEYS: [&str; 29] = [
     "format",
     "id",
     "title",
@@ -32,6 +34,12 @@ const KEYS: [&str; 23] = [
     "level",
     "check_hook",
     "guardrail",
+    "deny_commands",
+    "deny_paths",
+    "deny_text",
+    "warn_only",
+    "enforce_at",
+    "written_in",
     "pinned",
 ];
 
@@ -52,6 +60,8 @@ struct Front {
     #[serde(default, deserialize_with = "request_or_none")]
     request: Option<Request>,
     target: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    written_in: Option<String>,
     #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
     aliases: Vec<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,6 +87,16 @@ struct Front {
     check_hook: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     guardrail: Option<String>,
+    #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
+    deny_commands: Vec<String>,
+    #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
+    deny_paths: Vec<String>,
+    #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
+    deny_text: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    warn_only: bool,
+    #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
+    enforce_at: Vec<Checkpoint>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pinned: bool,
 }
@@ -106,6 +126,12 @@ pub fn render(record: &Record) -> String {
         level: Some(record.level),
         check_hook: record.check_hook,
         guardrail: record.guardrail,
+        deny_commands: record.guard.commands,
+        deny_paths: record.guard.paths,
+        deny_text: record.guard.text,
+        warn_only: record.guard.warn,
+        enforce_at: record.checkpoints,
+        written_in: record.written_in,
         pinned: record.pinned,
     };
     serde_yaml::to_string(&front).expect("strings, lists and flags always serialise") + &record.extra
@@ -159,6 +185,14 @@ pub fn parse(yaml: &str, above: usize) -> Result<Record, Flaw> {
         level: front.level.unwrap_or(if front.check_hook.is_some() { Level::Check } else { Level::Advise }),
         check_hook: front.check_hook,
         guardrail: front.guardrail,
+        guard: Guard {
+            commands: front.deny_commands,
+            paths: front.deny_paths,
+            text: front.deny_text,
+            warn: front.warn_only,
+        },
+        checkpoints: front.enforce_at,
+        written_in: front.written_in,
         pinned: front.pinned,
         extra,
         ..Record::new(front.id, &title, front.tag)

@@ -86,6 +86,8 @@ vocabulary! {
         Cited = "cited",
         Confirmed = "confirmed",
         Likely = "likely",
+        /// A reader says so, and its quote was found in the source.
+        Read = "read",
     }
 }
 

@@ -3,6 +3,7 @@
 mod change;
 pub mod escaping;
 mod event;
+mod guard;
 mod id;
 mod kinds;
 pub mod marks;
@@ -12,6 +13,7 @@ mod sighting;
 
 pub use change::Change;
 pub use event::{Event, Kind, Verdict};
+pub use guard::{Checkpoint, Guard};
 pub use id::Id;
 pub(crate) use kinds::vocabulary;
 pub use kinds::{Level, Link, Request, Review, Severity, State, Tag};

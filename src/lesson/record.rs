@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Day, Id, Level, Link, Request, Review, Severity, State, Tag, vocabulary};
+use super::{Checkpoint, Day, Guard, Id, Level, Link, Request, Review, Severity, State, Tag, vocabulary};
 
 /// One lesson. Counts are computed from notes and events, and never kept here.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub struct Record {
     pub request: Option<Request>,
     /// The rule file, relative to the workspace. `None` means packets only.
     pub target: Option<String>,
+    /// The rule file in which a person wrote it by hand. Its line there is theirs, and carries no id.
+    pub written_in: Option<String>,
     /// The ids of the lesson's other wordings.
     pub aliases: Vec<Id>,
     /// With a request to retire: the lesson that this one repeats, and joins once a person agrees.
@@ -35,6 +37,9 @@ pub struct Record {
     pub level: Level,
     pub check_hook: Option<String>,
     pub guardrail: Option<String>,
+    pub guard: Guard,
+    /// When its guard and its check run. Empty means the default of each.
+    pub checkpoints: Vec<Checkpoint>,
     pub pinned: bool,
     /// Markdown that a person added, kept as it is.
     pub body: String,
@@ -130,6 +135,9 @@ impl Record {
             level: Level::Advise,
             check_hook: None,
             guardrail: None,
+            guard: Guard::default(),
+            checkpoints: Vec::new(),
+            written_in: None,
             pinned: false,
             body: String::new(),
             evidence: Vec::new(),

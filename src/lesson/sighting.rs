@@ -26,6 +26,26 @@ pub struct Sighting {
     pub severity: Option<Severity>,
     /// The id, or start of one, in `(same as L-…)`.
     pub cites: Option<String>,
+    /// The ids under which an earlier release read this passage. A decision on one of them holds for it.
+    pub former_ids: Vec<Id>,
+}
+
+impl Sighting {
+    /// An untagged lesson with no marks.
+    pub fn new(text: String, day: Option<Day>, path: Arc<str>, line: usize) -> Self {
+        Self {
+            id: Id::of(&text),
+            text,
+            day,
+            path,
+            line,
+            tag: Tag::Untagged,
+            labelled_rule: false,
+            severity: None,
+            cites: None,
+            former_ids: Vec::new(),
+        }
+    }
 }
 
 /// Something that was read, but perhaps not as its writer meant it.

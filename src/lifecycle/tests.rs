@@ -103,15 +103,13 @@ impl World {
         let Some(guardrail) = guardrail else {
             self.days.insert(day_of(self.now));
             return self.sightings.extend(failed.then(|| Sighting {
-                id: Id::of(NOTED),
-                text: NOTED.to_owned(),
-                day: Some(day_of(self.now)),
-                path: format!("memory/{}.md", day_of(self.now)).into(),
-                line: 1,
                 tag: Tag::Rule,
-                labelled_rule: false,
-                severity: None,
-                cites: None,
+                ..Sighting::new(
+                    NOTED.to_owned(),
+                    Some(day_of(self.now)),
+                    format!("memory/{}.md", day_of(self.now)).into(),
+                    1,
+                )
             }));
         };
         let result = if failed { Trial::Fail } else { Trial::Pass };

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::dates::Date;
 use super::outline::Block;
 use crate::lesson::marks::{self, Marked};
-use crate::lesson::{Day, Id, MAX_LESSON_CHARS, Sighting, Tag, Warning};
+use crate::lesson::{Day, MAX_LESSON_CHARS, Sighting, Tag, Warning};
 use crate::text::wording;
 
 /// How much of a passed-over item is shown.
@@ -180,15 +180,11 @@ impl Findings {
             }
         }
         self.reading.sightings.push(Sighting {
-            id: Id::of(&lesson.text),
-            text: lesson.text,
-            day: day.filter(|_| !block.recap),
-            path: Arc::clone(&self.path),
-            line: block.line,
             tag: lesson.tag.unwrap_or(Tag::Untagged),
             labelled_rule,
             severity: lesson.severity,
             cites: lesson.cites,
+            ..Sighting::new(lesson.text, day.filter(|_| !block.recap), Arc::clone(&self.path), block.line)
         });
     }
 

@@ -1,5 +1,6 @@
 //! One function for each use of the product, shared by the command line, the hooks and MCP.
 
+pub mod add;
 pub mod audit;
 pub mod check;
 pub mod close;
@@ -18,10 +19,12 @@ pub mod maintain;
 pub mod note;
 pub mod outcome;
 pub mod propose;
+pub mod reflect;
 pub mod report;
 pub mod review;
 pub mod scan;
 pub mod show;
 pub mod status;
 pub mod sync;
+pub mod tidy;
 pub mod vote;

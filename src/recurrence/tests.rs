@@ -33,15 +33,15 @@ impl World {
         let sighting = |(at, (number, line)): (usize, &(i32, &str))| {
             let marked = marks::split(line);
             Sighting {
-                id: Id::of(&marked.text),
-                day: Some(day(*number)),
-                path: format!("memory/{}.md", day(*number)).into(),
-                line: at + 1,
                 tag: marked.tag.unwrap_or(Tag::Untagged),
-                labelled_rule: false,
                 severity: marked.severity,
                 cites: marked.cites,
-                text: marked.text,
+                ..Sighting::new(
+                    marked.text,
+                    Some(day(*number)),
+                    format!("memory/{}.md", day(*number)).into(),
+                    at + 1,
+                )
             }
         };
         Self { sightings: lines.iter().enumerate().map(sighting).collect(), ..Self::default() }

@@ -3,9 +3,13 @@
 pub mod assess;
 pub mod deferral;
 pub mod due;
+pub mod findings;
+pub mod guards;
 mod knowledge;
 pub mod naming;
+pub mod personal;
 pub mod proposals;
+pub mod rules;
 mod uncommitted;
 pub mod verdicts;
 mod writer;

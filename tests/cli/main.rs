@@ -13,6 +13,7 @@ mod enforce;
 mod faults;
 mod frozen;
 mod gate;
+mod guards;
 mod kills;
 mod lifecycle;
 mod links;
@@ -24,7 +25,9 @@ mod packets;
 #[cfg(unix)]
 mod pr;
 mod reading;
+mod reflect;
 #[cfg(unix)]
 mod review;
 mod rule_files;
+mod tidy;
 mod timeline;

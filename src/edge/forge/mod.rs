@@ -6,7 +6,6 @@ mod github;
 
 pub use address::Address;
 use jiff::Timestamp;
-use serde::Deserialize;
 
 use super::env;
 use crate::error::{Error, Result};

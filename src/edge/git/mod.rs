@@ -1,13 +1,16 @@
 //! The one door to Git. Only this module starts `git` or imports git2.
 
+pub mod additions;
 pub mod branch;
 mod changes;
 mod commit;
 mod dates;
+pub mod first_seen;
 pub mod history;
 mod hooks;
 mod journal;
 mod lock;
+pub mod paths;
 pub mod remote;
 mod repo;
 mod run;

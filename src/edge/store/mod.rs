@@ -2,6 +2,7 @@
 
 pub mod cache;
 mod disk;
+pub mod findings;
 pub mod note_file;
 pub mod notes;
 

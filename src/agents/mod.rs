@@ -1,0 +1,1 @@
+//! What each client loads, sends and accepts: one file a client.

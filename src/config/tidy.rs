@@ -1,0 +1,13 @@
+//! The `tidy:` section of the configuration.
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {}
+
+impl Settings {
+    pub fn validate(&self) -> Result<(), String> {
+        Ok(())
+    }
+}

@@ -1,0 +1,1 @@
+//! What commits, the index or the work tree add.

@@ -1,0 +1,1 @@
+//! The day on which Git first saw a line.

@@ -1,0 +1,1 @@
+//! Starts the program that answers a sheet.

@@ -1,0 +1,1 @@
+//! Decides whether a tool call or a change breaks a lesson. Nothing here does I/O.

@@ -1,0 +1,1 @@
+//! Has a reader find lessons in notes and sessions.

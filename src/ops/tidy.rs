@@ -1,0 +1,1 @@
+//! Says what the rule files cost, and what could go.

@@ -1,0 +1,1 @@
+//! What the rule files cost, and what could go. Nothing here does I/O.

@@ -1,0 +1,1 @@
+//! The guards that are in force, and their events.

@@ -1,0 +1,1 @@
+//! A person's own workspace, beside every project's.

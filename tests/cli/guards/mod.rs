@@ -1,0 +1,1 @@
+//! Guards, and checks at their checkpoints.

@@ -1,0 +1,1 @@
+//! `reflect`: sheets, answers, findings and sessions.

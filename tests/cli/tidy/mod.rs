@@ -1,0 +1,1 @@
+//! Hand-written rules, `add` and `tidy`.
