@@ -1,1 +1,5 @@
 //! Decides whether a tool call or a change breaks a lesson. Nothing here does I/O.
+
+mod act;
+
+pub use act::Act;

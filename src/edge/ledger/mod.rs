@@ -1,6 +1,7 @@
 //! Events: first in a spool that Git does not see, then in files that never change once committed.
 
 mod lines;
+pub mod log;
 pub mod runs;
 mod spool;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Events, Spool, digest, lines};
+use super::{Events, Spool, digest, log};
 use crate::error::Result;
 use crate::lesson::Event;
 
@@ -20,19 +20,12 @@ fn file(run: &str) -> String {
 }
 
 pub fn append<T: Serialize>(spool: &Spool, run: &str, event: Event<T>) -> Result<()> {
-    spool.append_to(&file(run), &lines::encode(&[event])?)
+    log::append(spool, &file(run), event)
 }
 
 /// A run's entries, in the order in which they were written.
 pub fn read<T: DeserializeOwned>(spool: &Spool, run: &str) -> Result<Events<T>> {
-    let mut all = Events { events: Vec::new(), warnings: Vec::new() };
-    for (name, bytes) in spool.read(&file(run))? {
-        let (events, warning) = lines::parse(&name, &bytes);
-        all.events.extend(events);
-        all.warnings.extend(warning);
-    }
-    all.events.sort_by_key(|event| event.seq);
-    Ok(all)
+    log::read(spool, &file(run))
 }
 
 /// Removes the logs of runs that are over. One that cannot be removed costs only space.
