@@ -31,6 +31,13 @@ pub struct Inputs<'a> {
     pub settings: &'a Settings,
 }
 
+impl<'a> Inputs<'a> {
+    /// A workspace with nothing in it.
+    pub fn new(matcher: &'a Matcher, settings: &'a Settings) -> Self {
+        Self { sightings: &[], records: &[], verdicts: &[], standing: &[], matcher, settings }
+    }
+}
+
 /// An item that stands in a rule file in a person's own words.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Standing {

@@ -8,7 +8,7 @@ use crate::edge::{ledger, store};
 use crate::error::Result;
 use crate::files::{Snapshot, Source};
 use crate::formats::teach;
-use crate::lesson::{Event, Record, Verdict, Warning};
+use crate::lesson::{Event, Id, Record, Verdict, Warning};
 use crate::matching::Matcher;
 use crate::recurrence::{Inputs, Standing, Survey};
 use crate::{config, recurrence};
@@ -60,9 +60,13 @@ impl Knowledge {
             records,
             verdicts: &self.verdicts,
             standing: &self.standing,
-            matcher: &self.matcher,
-            settings: &self.settings,
+            ..Inputs::new(&self.matcher, &self.settings)
         }
+    }
+
+    /// The id and the words of every sighting.
+    pub fn wordings(&self) -> impl Iterator<Item = (Id, &String)> + Clone {
+        self.notes.sightings.iter().map(|seen| (seen.id, &seen.text))
     }
 
     pub fn survey<'a>(&'a self, records: &'a [Record]) -> Survey<'a> {
