@@ -37,6 +37,7 @@ commands! {
     Edit => edit,
     Add => add,
     Tidy => tidy,
+    Forget => forget,
     Pr => pr,
     Sync => sync,
     Status => status,

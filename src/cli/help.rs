@@ -11,7 +11,7 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ("For agents: measure and propose", &["outcome", "close", "reflect", "scan", "propose", "maintain"]),
     (
         "For operators: decide",
-        &["review", "approve", "reject", "retire", "edit", "add", "tidy", "pr", "sync"],
+        &["review", "approve", "reject", "retire", "edit", "add", "tidy", "forget", "pr", "sync"],
     ),
     ("For operators: see", &["status", "list", "show", "log", "audit", "report"]),
     ("Set-up", &["init", "install", "doctor", "completions"]),

@@ -14,6 +14,7 @@ mod doctor;
 mod edit;
 mod enforce;
 mod find;
+mod forget;
 mod help;
 mod hook;
 mod init;

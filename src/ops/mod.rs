@@ -10,6 +10,7 @@ pub mod doctor;
 pub mod edit;
 pub mod enforce;
 pub mod find;
+pub mod forget;
 pub mod init;
 pub mod inject;
 pub mod link;

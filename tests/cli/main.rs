@@ -15,6 +15,7 @@ mod frozen;
 mod gate;
 mod guards;
 mod kills;
+mod lesson_files;
 mod lifecycle;
 mod links;
 mod maintain;

@@ -1,0 +1,1 @@
+//! `forget`: drop the kept copy of a lesson whose note was overwritten.
