@@ -60,8 +60,8 @@ pub fn record(bytes: &[u8]) {
     let Ok(read) = record_file::parse(bytes) else { return };
     let again = record_file::parse(record_file::render(&read).as_bytes()).expect("a record that we wrote");
     let decided = |record: &Record| {
-        let steps: Vec<_> = record.history.iter().map(|step| (step.at, step.state, step.action)).collect();
-        (record.id, record.title.clone(), record.review, record.state, record.target.clone(), steps)
+        let steps: Vec<_> = record.history().iter().map(|step| (step.at, step.state, step.action)).collect();
+        (record.id, record.title.clone(), record.review(), record.state(), record.target.clone(), steps)
     };
     assert_eq!(decided(&again), decided(&read));
 }

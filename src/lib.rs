@@ -6,7 +6,6 @@ mod agents;
 mod check;
 mod cli;
 mod config;
-mod decision;
 mod edge;
 mod error;
 mod files;

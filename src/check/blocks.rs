@@ -135,7 +135,7 @@ fn unapproved_fix(record: Option<&Record>) -> String {
         None => format!(
             "run `lessons sync` to propose it, or {RESTORE} to drop it; your own rules go outside the block"
         ),
-        Some(record) if record.review == Review::Pending => {
+        Some(record) if record.review() == Review::Pending => {
             format!("run `lessons sync` to take it out, then `lessons approve {}`", record.id)
         }
         Some(_) => "run `lessons sync`".to_owned(),

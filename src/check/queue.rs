@@ -40,7 +40,7 @@ pub fn check(source: &dyn Source, snapshot: &Snapshot, config: &Config) -> Vec<F
     }
     for record in snapshot.records.iter().filter(|record| record.is_queued() && !shown.contains(&record.id)) {
         findings.push(
-            stale(1, format!("the queue has no entry for {}, which is {}", record.id, record.review))
+            stale(1, format!("the queue has no entry for {}, which is {}", record.id, record.review()))
                 .of(record.id),
         );
     }
@@ -59,11 +59,11 @@ fn staleness(
         None if records::is_damaged(snapshot, id) => None,
         None => Some(format!("{id} has no record")),
         Some(record) if !record.is_queued() => {
-            Some(format!("{id} is {} and asks for nothing", record.review))
+            Some(format!("{id} is {} and asks for nothing", record.review()))
         }
         Some(record) if !shown.insert(record.id) => Some(format!("{id} is in the queue twice")),
         Some(record) if !sync::agrees(entry, record, &config.routes) => {
-            Some(format!("this entry differs from the record of {id}, which is {}", record.review))
+            Some(format!("this entry differs from the record of {id}, which is {}", record.review()))
         }
         Some(_) => None,
     }

@@ -76,7 +76,7 @@ fn damaged(Damage { path, flaw }: &Damage, snapshot: &Snapshot) -> Finding {
 }
 
 fn reason(record: &Record) -> Option<Finding> {
-    (record.review == Review::Rejected && record.reason.is_none()).then(|| {
+    (record.review() == Review::Rejected && record.reason().is_none()).then(|| {
         let (message, fix) = (
             "it is rejected, but has no reason",
             "add `reason: why` to its front matter, and run `lessons sync`",
@@ -86,10 +86,10 @@ fn reason(record: &Record) -> Option<Finding> {
 }
 
 fn state(record: &Record) -> Option<Finding> {
-    let logged = sync::logged_state(record);
-    let (key, message) = if record.state != logged {
-        ("state", format!("its state is {}, but its history ends in {logged}", record.state))
-    } else if sync::lacks_approval(record) {
+    let logged = record.logged_state();
+    let (key, message) = if record.state() != logged {
+        ("state", format!("its state is {}, but its history ends in {logged}", record.state()))
+    } else if record.lacks_approval() {
         ("review", "it says approved, but its history holds no approval".to_owned())
     } else {
         return None;
@@ -104,7 +104,7 @@ fn state(record: &Record) -> Option<Finding> {
 
 fn check_hook(record: &Record, look_at: &dyn Fn(&str) -> Hook) -> Option<Finding> {
     // The hook of a check that no longer runs may be deleted.
-    let is_withdrawn = record.review == Review::Rejected || !record.is_live() && record.reason.is_some();
+    let is_withdrawn = record.review() == Review::Rejected || !record.is_live() && record.reason().is_some();
     if record.level != Level::Check || is_withdrawn {
         return None;
     }

@@ -2,7 +2,6 @@
 
 use super::phrases::{self, count};
 use super::{Console, Context, Exit, Style};
-use crate::decision;
 use crate::error::Result;
 use crate::lesson::{Action, Day, Id, Link, Record, Review, State};
 use crate::lifecycle::{Assessment, Lapse};
@@ -96,31 +95,31 @@ impl Page<'_> {
         let Some(record) = record else {
             return status + &target.as_ref().map(|file| format!(", for {file}")).unwrap_or_default();
         };
-        let is_review = |action| match record.review {
+        let is_review = |action| match record.review() {
             Review::Approved => matches!(action, Action::Approved | Action::Declared),
             Review::Rejected => action == Action::Rejected,
             Review::Pending => matches!(action, Action::Proposed | Action::Reopened),
         };
-        let step = record.history.iter().rfind(|step| is_review(step.action));
+        let step = record.history().iter().rfind(|step| is_review(step.action));
         let how = step.map(|step| match (&step.by, (self.day_of)(step.at)) {
-            (_, day) if record.review == Review::Pending => format!(" since {day}"),
+            (_, day) if record.review() == Review::Pending => format!(" since {day}"),
             (Some(name), day) => format!(" by {name} on {day}"),
             (None, _) if step.action == Action::Declared => " as a declared guardrail".to_owned(),
             (None, day) => format!(" on {day}"),
         });
-        format!("{status}{}, for {}", how.unwrap_or_default(), decision::place(record))
+        format!("{status}{}, for {}", how.unwrap_or_default(), record.place())
     }
 
     fn state(&self, record: &Record, assessment: &Assessment) -> String {
         let since = assessment.state_since.map(|at| format!(" since {}", (self.day_of)(at)));
         let pinned = if record.pinned { ", pinned" } else { "" };
-        format!("{}{}{pinned}", Style::of(record.state).paint(record.state), since.unwrap_or_default())
+        format!("{}{}{pinned}", Style::of(record.state()).paint(record.state()), since.unwrap_or_default())
     }
 
     fn packets(&self, record: &Record) -> String {
         let totals = &self.shown.packets;
         let emitted = match totals.last_delivery.map(self.day_of) {
-            None if record.review != Review::Approved => return String::new(),
+            None if record.review() != Review::Approved => return String::new(),
             None => "never emitted".to_owned(),
             Some(day) if totals.runs == 0 => {
                 format!("emitted {}, last on {day}", count(totals.deliveries, "time"))
@@ -181,11 +180,11 @@ impl Page<'_> {
     }
 
     fn history(&self, record: &Record) -> Vec<Row> {
-        let rows = record.history.iter().map(|step| {
+        let rows = record.history().iter().map(|step| {
             let by = step.by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
-            let what = match (step.action, step.detail.as_str()) {
-                (action, "") => format!("{action}{by}"),
-                (Action::Moved, detail) => detail.to_owned(),
+            let what = match (step.action, &step.detail) {
+                (action, detail) if detail.is_empty() => format!("{action}{by}"),
+                (Action::Moved, detail) => detail.to_string(),
                 (action, detail) => format!("{action}{by}: {detail}"),
             };
             vec![(self.day_of)(step.at).to_string(), Style::of(step.state).paint(step.state), what]
@@ -198,7 +197,7 @@ impl Page<'_> {
 fn settings(record: &Record) -> [(&'static str, String); 9] {
     let text = |value: &Option<String>| value.clone().unwrap_or_default();
     [
-        ("Reason", text(&record.reason)),
+        ("Reason", record.reason().unwrap_or_default().to_owned()),
         ("First words", text(&record.original)),
         ("Check", text(&record.check_hook)),
         ("Guardrail", text(&record.guardrail)),
@@ -219,8 +218,8 @@ fn recent(assessment: &Assessment) -> String {
 
 fn threshold(record: &Record, assessment: &Assessment) -> String {
     let (limit, Assessment { decaying_at, inactive_below, .. }) = (assessment.limit(), assessment);
-    match record.state {
-        _ if record.review == Review::Rejected => String::new(),
+    match record.state() {
+        _ if record.review() == Review::Rejected => String::new(),
         State::Active | State::Decaying => {
             format!("{limit}; decaying at {decaying_at} or less, inactive below {inactive_below}")
         }

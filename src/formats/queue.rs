@@ -269,7 +269,7 @@ fn render(record: &Record, routes: &Routes, number: usize, earlier: &[String]) -
     });
     let evidence: Vec<_> =
         (skipped > 0).then(|| format!("{skipped} earlier")).into_iter().chain(quotes).collect();
-    let status = match (&record.request, &record.reason) {
+    let status = match (&record.request(), &record.reason()) {
         (None, Some(reason)) => format!("❌ Rejected: {reason}"),
         (None, None) => "❌ Rejected".to_owned(),
         (Some(_), _) => "⏳ Pending review".to_owned(),
@@ -313,15 +313,22 @@ fn in_bold(text: &str) -> String {
 
 /// What approving the entry would do.
 pub fn proposal(record: &Record, routes: &Routes) -> String {
+    let why = record
+        .last(Action::Requested)
+        .filter(|_| matches!(record.request(), Some(Request::Retire | Request::Reinstate)));
+    request(record, routes) + &why.map(|step| format!(": {}", step.detail)).unwrap_or_default()
+}
+
+/// The same without the reason.
+pub fn request(record: &Record, routes: &Routes) -> String {
     let place = match &record.target {
         Some(file) => format!("{file} {} section", routes.heading(file)),
-        None => "packets only".to_owned(),
+        None => record.place().to_owned(),
     };
-    let why = record.last(Action::Requested).map(|step| format!(": {}", step.detail)).unwrap_or_default();
-    match (record.request, record.merge_into) {
-        (Some(Request::Retire), Some(other)) => format!("Proposed for merging into {other}{why}"),
-        (Some(Request::Retire), None) => format!("Proposed for retirement from {place}{why}"),
-        (Some(Request::Reinstate), _) => format!("Proposed for reinstatement in {place}{why}"),
+    match (record.request(), record.merge_into()) {
+        (Some(Request::Retire), Some(other)) => format!("Proposed for merging into {other}"),
+        (Some(Request::Retire), None) => format!("Proposed for retirement from {place}"),
+        (Some(Request::Reinstate), _) => format!("Proposed for reinstatement in {place}"),
         _ => format!("Proposed for {place}"),
     }
 }

@@ -5,7 +5,7 @@ use minijinja::context;
 use super::item::item_text;
 use super::{record_front, templates};
 use crate::error::{Flaw, FlawKind};
-use crate::lesson::{Evidence, Id, Record, Step, escaping};
+use crate::lesson::{Evidence, Id, Record, Step, StepText, escaping};
 use crate::text::document::PartKind;
 use crate::text::{decode, document, markdown};
 
@@ -23,7 +23,7 @@ pub fn path(id: Id) -> String {
 
 pub fn render(record: &Record) -> String {
     let evidence: Vec<_> = record.evidence.iter().map(evidence_line).collect();
-    let history: Vec<_> = record.history.iter().map(history_line).collect();
+    let history: Vec<_> = record.history().iter().map(history_line).collect();
     let values = context! {
         front_matter => record_front::render(record),
         title => escaping::escape(&record.title),
@@ -46,9 +46,11 @@ pub fn parse(bytes: &[u8]) -> Result<Record, Flaw> {
             "a record begins with front matter between two `---` lines, and this file has none",
         ));
     };
-    let mut record = record_front::parse(&text[yaml.clone()], text[..yaml.start].lines().count())?;
-    read_body(&text[end..], &mut record);
-    Ok(record)
+    let (mut record, mut stored) =
+        record_front::parse(&text[yaml.clone()], text[..yaml.start].lines().count())?;
+    stored.history = read_body(&text[end..], &mut record);
+    #[expect(clippy::disallowed_methods, reason = "this is the parser")]
+    Ok(record.with_stored(stored))
 }
 
 /// Reads the file at `path` among the records, which must be named after the record in it.
@@ -71,7 +73,8 @@ pub fn parse_at(path: &str, bytes: &[u8]) -> Result<Record, Flaw> {
 }
 
 /// Takes our title, evidence and history out of the Markdown. All else is a person's, and is kept.
-fn read_body(text: &str, record: &mut Record) {
+fn read_body(text: &str, record: &mut Record) -> Vec<Step> {
+    let mut history = Vec::new();
     let (mut section, mut kept_from) = (String::new(), 0);
     let mut body: Vec<&str> = Vec::new();
     let mut take = |range: std::ops::Range<usize>| {
@@ -101,7 +104,7 @@ fn read_body(text: &str, record: &mut Record) {
                 record.evidence.extend(read_evidence(written).inspect(|_| take(part.range.clone())));
             }
             PartKind::Item if section == "history" => {
-                record.history.extend(read_step(written).inspect(|_| take(part.range.clone())));
+                history.extend(read_step(written).inspect(|_| take(part.range.clone())));
             }
             // Left open, it would swallow the evidence and history that are written below it.
             PartKind::OpenFence => {
@@ -113,7 +116,7 @@ fn read_body(text: &str, record: &mut Record) {
                 let end = ours.map_or(text.len(), |at| part.range.start + at);
                 let closed = format!("{}\n{fence}\n{}", text[..end].trim_end(), &text[end..]);
                 if document::parts(&closed, 0).get(index).is_some_and(|part| part.kind == PartKind::Code) {
-                    (record.evidence, record.history) = (Vec::new(), Vec::new());
+                    record.evidence.clear();
                     return read_body(&closed, record);
                 }
             }
@@ -124,6 +127,7 @@ fn read_body(text: &str, record: &mut Record) {
     let pieces = body.into_iter().filter(|piece| !piece.trim().is_empty());
     record.body =
         pieces.map(|piece| piece.trim_start_matches('\n').trim_end()).collect::<Vec<_>>().join("\n\n");
+    history
 }
 
 /// Whether a heading shows the lesson, in its present wording or an earlier one.
@@ -159,7 +163,7 @@ fn read_evidence(item: &str) -> Option<Evidence> {
 fn history_line(step: &Step) -> String {
     let by = step.by.as_ref().map(|name| format!(" by {}", escaping::escape(&name.replace('—', "-"))));
     let action = format!("{}{}", step.action, by.unwrap_or_default());
-    let detail = (!step.detail.is_empty()).then(|| escaping::escape(&step.detail));
+    let detail = (!step.detail.is_empty()).then(|| escaping::escape(&step.detail.to_string()));
     [step.at.to_string(), step.state.to_string(), action]
         .into_iter()
         .chain(detail)
@@ -173,7 +177,7 @@ fn read_step(item: &str) -> Option<Step> {
     let (at, state, done) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?, fields.next()?);
     let (action, by) = done.split_once(" by ").map_or((done, None), |(action, by)| (action, Some(by)));
     let detail = markdown::flatten(fields.next().unwrap_or_default());
-    Some(Step { at, state, action: action.parse().ok()?, by: by.map(markdown::flatten), detail })
+    Some(StepText { at, state, action: action.parse().ok()?, by: by.map(markdown::flatten), detail }.into())
 }
 
 /// One of our list items on one line. A remark that a person nested under it is joined to its text.

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::config::routes;
 use crate::error::Flaw;
 use crate::lesson::{
-    Checkpoint, FORMAT, Guard, Id, Level, MAX_LESSON_CHARS, Record, Request, Review, Severity, State, Tag,
+    Checkpoint, FORMAT, Guard, Id, Level, MAX_LESSON_CHARS, Record, Request, Review, Severity, State, Stored,
+    Tag,
 };
 use crate::text::wording;
 
@@ -102,6 +103,9 @@ struct Front {
 }
 
 pub fn render(record: &Record) -> String {
+    let (review, state, request, merge_into) =
+        (record.review(), record.state(), record.request(), record.merge_into());
+    let [decided_by, reason] = [record.decided_by(), record.reason()].map(|text| text.map(str::to_owned));
     let record = record.clone();
     let front = Front {
         format: FORMAT,
@@ -109,15 +113,15 @@ pub fn render(record: &Record) -> String {
         title: record.title,
         tag: record.tag,
         severity: record.severity,
-        review: record.review,
-        state: record.state,
-        request: record.request,
+        review,
+        state,
+        request,
         target: record.target,
         aliases: record.aliases,
-        merge_into: record.merge_into,
+        merge_into,
         original: record.original,
-        decided_by: record.decided_by,
-        reason: record.reason,
+        decided_by,
+        reason,
         who: record.who,
         stages: record.stages,
         scope: record.scope,
@@ -137,8 +141,9 @@ pub fn render(record: &Record) -> String {
     serde_yaml::to_string(&front).expect("strings, lists and flags always serialise") + &record.extra
 }
 
-/// A record with no body, evidence or history yet. `above` counts the file's lines before `yaml`.
-pub fn parse(yaml: &str, above: usize) -> Result<Record, Flaw> {
+/// A record with no body or evidence yet, and its decision with no history yet.
+/// `above` counts the file's lines before `yaml`.
+pub fn parse(yaml: &str, above: usize) -> Result<(Record, Stored), Flaw> {
     if yaml.len() > MAX_BYTES {
         return Err(Flaw::new(above, "the front matter is larger than the limit of 64 KiB"));
     }
@@ -166,37 +171,33 @@ pub fn parse(yaml: &str, above: usize) -> Result<Record, Flaw> {
     let target = front.target.filter(|target| target != "packet").map(|target| routes::rule_path(&target));
     let text =
         |value: Option<String>| value.map(|value| wording::clean(&value)).filter(|value| !value.is_empty());
-    Ok(Record {
-        severity: front.severity,
+    let mut record = Record::new(front.id, &title, front.tag);
+    record.severity = front.severity;
+    record.target = target.transpose().map_err(|cause| Flaw::new(line_of("target"), cause))?;
+    (record.written_in, record.aliases, record.original) =
+        (front.written_in, front.aliases, text(front.original));
+    (record.who, record.stages, record.scope) = (front.who, front.stages, front.scope);
+    (record.paths, record.topics) = (front.paths, front.topics);
+    record.level =
+        front.level.unwrap_or(if front.check_hook.is_some() { Level::Check } else { Level::Advise });
+    (record.check_hook, record.guardrail) = (front.check_hook, front.guardrail);
+    record.guard = Guard {
+        commands: front.deny_commands,
+        paths: front.deny_paths,
+        text: front.deny_text,
+        warn: front.warn_only,
+    };
+    (record.checkpoints, record.pinned, record.extra) = (front.enforce_at, front.pinned, extra);
+    let stored = Stored {
         review: front.review,
         state: front.state,
         request: front.request,
-        target: target.transpose().map_err(|cause| Flaw::new(line_of("target"), cause))?,
-        aliases: front.aliases,
         merge_into: front.merge_into,
-        original: text(front.original),
         decided_by: text(front.decided_by),
         reason: text(front.reason),
-        who: front.who,
-        stages: front.stages,
-        scope: front.scope,
-        paths: front.paths,
-        topics: front.topics,
-        level: front.level.unwrap_or(if front.check_hook.is_some() { Level::Check } else { Level::Advise }),
-        check_hook: front.check_hook,
-        guardrail: front.guardrail,
-        guard: Guard {
-            commands: front.deny_commands,
-            paths: front.deny_paths,
-            text: front.deny_text,
-            warn: front.warn_only,
-        },
-        checkpoints: front.enforce_at,
-        written_in: front.written_in,
-        pinned: front.pinned,
-        extra,
-        ..Record::new(front.id, &title, front.tag)
-    })
+        history: Vec::new(),
+    };
+    Ok((record, stored))
 }
 
 /// The YAML with our keys in lower case, and the lines of it that are not ours. Those are kept as

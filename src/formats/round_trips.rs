@@ -5,8 +5,10 @@ use proptest::test_runner::RngSeed;
 
 use super::{block, queue, record_file};
 use crate::config::routes::Routes;
-use crate::lesson::{Action, Evidence, Id, Link, Record, Review, State, Tag, escaping, marks};
+use crate::lesson::{Evidence, Id, Link, Record, Signature, Tag, escaping, marks};
 use crate::text::{markdown, wording};
+
+const SIGNED: Signature<'_> = Signature { at: jiff::Timestamp::UNIX_EPOCH, by: "Ada" };
 
 const PIECES: &[&str] = &[
     "word",
@@ -98,8 +100,7 @@ fn record(title: &str, quote: &str) -> Record {
         link: Link::First,
         text: quote.into(),
     });
-    record.log(jiff::Timestamp::UNIX_EPOCH, Action::Proposed, None, quote);
-    record
+    record.proposed(SIGNED.at, None, quote)
 }
 
 /// What Markdown keeps of a text. Runs of spaces inside code spans, for one, do not come back.
@@ -112,13 +113,13 @@ proptest! {
 
     #[test]
     fn a_record_reads_back(title in text(), quote in text(), reason in text(), body in page()) {
-        let mut written = record(&title, &shown(&quote));
-        (written.reason, written.topics) = (Some(reason.clone()), vec![reason]);
+        let mut written = record(&title, &shown(&quote)).reject(&shown(&reason), SIGNED).unwrap();
+        written.topics = vec![reason];
         prop_assert_eq!(&record_file::parse(record_file::render(&written).as_bytes()).unwrap(), &written);
 
         written.body = body.replace("\r\n", "\n").trim().to_owned();
         let read = record_file::parse(record_file::render(&written).as_bytes()).unwrap();
-        prop_assert_eq!((&read.evidence, &read.history), (&written.evidence, &written.history));
+        prop_assert_eq!((&read.evidence, read.history()), (&written.evidence, written.history()));
         prop_assert!(read.body.starts_with(&written.body), "{:?}", read.body);
         prop_assert_eq!(record_file::parse(record_file::render(&read).as_bytes()).unwrap(), read);
     }
@@ -143,8 +144,7 @@ proptest! {
         prop_assume!(Id::of(&first) != Id::of(&second));
         let (routes, day) = (Routes::default(), "2026-03-09".parse().unwrap());
         let put = |record: &Record| queue::Edit::Put { record: Box::new(record.clone()), day };
-        let (pending, mut rejected) = (record(&first, &quote), record(&second, &quote));
-        (rejected.review, rejected.state, rejected.request, rejected.reason) = (Review::Rejected, State::Inactive, None, Some(quote.clone()));
+        let (pending, rejected) = (record(&first, &quote), record(&second, &quote).reject(&quote, SIGNED).unwrap());
         let one = queue::edit(None, &routes, &[put(&pending)]).unwrap();
         let two = queue::edit(one.as_deref(), &routes, &[put(&rejected)]).unwrap();
 

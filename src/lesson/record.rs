@@ -3,9 +3,14 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Checkpoint, Day, Guard, Id, Level, Link, Request, Review, Severity, State, Tag, vocabulary};
+use super::{
+    Action, Checkpoint, Day, Detail, Guard, Id, Level, Link, Request, Review, Severity, State, Step, Tag,
+};
+use crate::text::wording;
 
 /// One lesson. Counts are computed from notes and events, and never kept here.
+///
+/// What was decided about it can be read anywhere, and is changed only by `transitions` and `merge`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub id: Id,
@@ -13,9 +18,9 @@ pub struct Record {
     pub title: String,
     pub tag: Tag,
     pub severity: Option<Severity>,
-    pub review: Review,
-    pub state: State,
-    pub request: Option<Request>,
+    pub(super) review: Review,
+    pub(super) state: State,
+    pub(super) request: Option<Request>,
     /// The rule file, relative to the workspace. `None` means packets only.
     pub target: Option<String>,
     /// The rule file in which a person wrote it by hand. Its line there is theirs, and carries no id.
@@ -23,12 +28,12 @@ pub struct Record {
     /// The ids of the lesson's other wordings.
     pub aliases: Vec<Id>,
     /// With a request to retire: the lesson that this one repeats, and joins once a person agrees.
-    pub merge_into: Option<Id>,
+    pub(super) merge_into: Option<Id>,
     /// The agent's wording, once the operator has changed the title.
     pub original: Option<String>,
-    pub decided_by: Option<String>,
+    pub(super) decided_by: Option<String>,
     /// Why it was rejected or retired.
-    pub reason: Option<String>,
+    pub(super) reason: Option<String>,
     pub who: Vec<String>,
     pub stages: Vec<String>,
     pub scope: Vec<String>,
@@ -45,7 +50,7 @@ pub struct Record {
     pub body: String,
     pub evidence: Vec<Evidence>,
     /// Oldest first.
-    pub history: Vec<Step>,
+    pub(super) history: Vec<Step>,
     /// Front matter that is not ours (unknown keys, comments), kept as it is.
     pub extra: String,
 }
@@ -62,52 +67,15 @@ pub struct Evidence {
     pub text: String,
 }
 
-/// One line of a record's history.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Step {
-    pub at: Timestamp,
-    /// The state after this step.
+/// What a record's file says was decided.
+pub struct Stored {
+    pub review: Review,
     pub state: State,
-    pub action: Action,
-    /// The person who decided. An automatic step has none.
-    pub by: Option<String>,
-    pub detail: String,
-}
-
-vocabulary! {
-    /// What a step of a record's history did.
-    Action {
-        Proposed = "proposed",
-        /// The operator worded its guardrail in the configuration.
-        Declared = "declared",
-        Approved = "approved",
-        Rejected = "rejected",
-        Retired = "retired",
-        Edited = "edited",
-        Merged = "merged",
-        /// A request to retire or reinstate was queued.
-        Requested = "requested",
-        /// A request to retire or reinstate was turned down.
-        Declined = "declined",
-        /// A request that nobody answered no longer holds.
-        Withdrawn = "withdrawn",
-        /// An automatic transition.
-        Moved = "moved",
-        /// A rejection was taken back, or an unreviewed lesson was queued again.
-        Reopened = "reopened",
-    }
-}
-
-impl Action {
-    /// Whether the step is a person's answer at the gate.
-    pub fn is_decision(self) -> bool {
-        matches!(self, Self::Approved | Self::Rejected | Self::Retired | Self::Declined)
-    }
-
-    /// Whether it opens a request.
-    pub fn asks(self) -> bool {
-        matches!(self, Self::Proposed | Self::Requested | Self::Reopened)
-    }
+    pub request: Option<Request>,
+    pub merge_into: Option<Id>,
+    pub decided_by: Option<String>,
+    pub reason: Option<String>,
+    pub history: Vec<Step>,
 }
 
 impl Record {
@@ -146,6 +114,40 @@ impl Record {
         }
     }
 
+    /// The record as its file has it. This decides nothing, and Clippy allows it only in the parser.
+    pub fn with_stored(self, stored: Stored) -> Self {
+        let Stored { review, state, request, merge_into, decided_by, reason, history } = stored;
+        Self { review, state, request, merge_into, decided_by, reason, history, ..self }
+    }
+
+    pub fn review(&self) -> Review {
+        self.review
+    }
+
+    pub fn state(&self) -> State {
+        self.state
+    }
+
+    pub fn request(&self) -> Option<Request> {
+        self.request
+    }
+
+    pub fn merge_into(&self) -> Option<Id> {
+        self.merge_into
+    }
+
+    pub fn decided_by(&self) -> Option<&str> {
+        self.decided_by.as_deref()
+    }
+
+    pub fn reason(&self) -> Option<&str> {
+        self.reason.as_deref()
+    }
+
+    pub fn history(&self) -> &[Step] {
+        &self.history
+    }
+
     /// Its own id, then its aliases.
     pub fn ids(&self) -> impl Iterator<Item = Id> + '_ {
         std::iter::once(self.id).chain(self.aliases.iter().copied())
@@ -174,9 +176,32 @@ impl Record {
     }
 
     /// Adds a line to the history. Call it after changing `state`.
-    pub fn log(&mut self, at: Timestamp, action: Action, by: Option<&str>, detail: &str) {
-        let (by, detail) = (by.map(crate::text::wording::clean), crate::text::wording::clean(detail));
-        self.history.push(Step { at, state: self.state, action, by, detail });
+    pub(super) fn log(&mut self, at: Timestamp, action: Action, by: Option<&str>, detail: impl Into<Detail>) {
+        // As it will be read back, so that a record equals its file.
+        let detail = Detail::read(action, wording::clean(&detail.into().to_string()));
+        self.history.push(Step { at, state: self.state, action, by: by.map(wording::clean), detail });
+    }
+
+    /// The state that the history leads to. Only an edit by hand makes `state` differ from it.
+    pub fn logged_state(&self) -> State {
+        self.history.last().map_or(State::New, |step| step.state)
+    }
+
+    /// Whether it calls itself approved while its history holds no approval.
+    pub fn lacks_approval(&self) -> bool {
+        self.review == Review::Approved
+            && self.last(Action::Approved).or(self.last(Action::Declared)).is_none()
+    }
+
+    /// Whether its open request has a cause other than its fail rate, so that no rate withdraws it.
+    pub fn has_lasting_request(&self) -> bool {
+        let is_for_line = || self.asked().is_some_and(|step| matches!(step.detail, Detail::LineDeleted(_)));
+        self.merge_into.is_some() || self.request.is_some() && is_for_line()
+    }
+
+    /// Where it stands once approved, in words.
+    pub fn place(&self) -> &str {
+        self.target.as_deref().or(self.written_in.as_deref()).unwrap_or("packets only")
     }
 
     /// The latest step that did `action`.

@@ -6,8 +6,7 @@ use super::machine::Position;
 use super::needs;
 use super::observe::{Nearby, Observation, Observed, Observer, Occurrence, guardrail_of};
 use super::rate::Rate;
-use super::steps::BORN;
-use crate::lesson::{Action, Id, Record, Review, State, Step};
+use crate::lesson::{Action, Detail, Id, Record, Review, State, Step};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Assessment {
@@ -90,7 +89,7 @@ impl Observer<'_> {
 
         // A lesson decays only after a whole window in force. Without this, a clone that lacks the notes
         // would take the quoted evidence from before the approval for the latest days.
-        let is_past_its_start = observed == Observed::Days && record.state == State::Decaying;
+        let is_past_its_start = observed == Observed::Days && record.state() == State::Decaying;
         let recent = rate(&observations[if is_past_its_start { after(activated) } else { 0 }..]);
         let threshold = match observed {
             Observed::Outcomes => Rate::per_cent(settings.threshold),
@@ -104,15 +103,18 @@ impl Observer<'_> {
             _ => Default::default(),
         };
         let transition = last_change(record, |state| state, |_| true);
-        let decision = record.history.iter().rfind(|step| step.action.is_decision());
+        let decision = record.history().iter().rfind(|step| step.action.is_decision());
         let position = Position {
-            state: record.state,
-            review: record.review,
-            request: record.request,
-            merging: record.merge_into.is_some(),
+            state: record.state(),
+            review: record.review(),
+            request: record.request(),
+            merging: record.has_lasting_request(),
             pinned: record.pinned,
             declared: guardrail_of(record).is_some_and(|name| self.facts.guardrails.text(&name).is_some()),
-            born_from_outcomes: record.history.first().is_some_and(|step| step.detail.starts_with(BORN)),
+            born_from_outcomes: record
+                .history()
+                .first()
+                .is_some_and(|step| matches!(step.detail, Detail::BornFromOutcomes { .. })),
             has_line: record.target.is_some(),
             retired: is_retired(record),
             recent,
@@ -123,7 +125,7 @@ impl Observer<'_> {
                 .iter()
                 .any(|it| it.failed),
         };
-        let in_force = activated.filter(|_| record.review == Review::Approved);
+        let in_force = activated.filter(|_| record.review() == Review::Approved);
         Assessment {
             id: record.id,
             observed,
@@ -149,8 +151,8 @@ pub fn is_retired(record: &Record) -> bool {
     let is_cause = |step: &&Step| {
         step.state != State::Inactive || matches!(step.action, Action::Moved | Action::Retired)
     };
-    let cause = record.history.iter().rfind(is_cause);
-    record.state == State::Inactive
+    let cause = record.history().iter().rfind(is_cause);
+    record.state() == State::Inactive
         && !cause.is_some_and(|step| step.action == Action::Moved && step.state == State::Inactive)
 }
 
@@ -160,7 +162,7 @@ fn last_change<T: PartialEq>(
     aspect: impl Fn(State) -> T,
     wanted: impl Fn(&Step) -> bool,
 ) -> Option<&Step> {
-    let history = &record.history;
+    let history = record.history();
     let changes = |at: usize| at == 0 || aspect(history[at - 1].state) != aspect(history[at].state);
     (0..history.len()).rfind(|at| changes(*at) && wanted(&history[*at])).map(|at| &history[at])
 }

@@ -45,7 +45,7 @@ impl Debt {
         let all = &assessment.occurrences;
         let runs = all.iter().filter_map(|it| it.run.as_ref()).collect::<BTreeSet<_>>().len();
         let days = all.iter().map(|it| it.day).collect::<BTreeSet<_>>().len();
-        let is_advice = record.state == State::Active && record.level == Level::Advise;
+        let is_advice = record.state() == State::Active && record.level == Level::Advise;
         (is_advice && runs.max(days) >= settings.debt.into()).then(|| Self {
             id: record.id,
             title: record.title.clone(),

@@ -9,12 +9,9 @@ use super::events::{Closure, Prevention, Trial};
 use super::machine::{self, Next, Position};
 use super::observe::{Nearby, Observed, Observer, guardrail_of};
 use super::rate::Rate;
-use crate::lesson::{Action, Change, Day, Event, Evidence, Id, Link, Record, Request, Review, Tag};
+use crate::lesson::{Action, Change, Day, Detail, Event, Evidence, Id, Link, Record, Request, Review, Tag};
 use crate::plan::message::Message;
 use crate::text::wording;
-
-/// How the history of a lesson that came from a guardrail begins. Records hold it, so it is frozen.
-pub(super) const BORN: &str = "born from outcomes";
 
 /// The most related sightings that a request to retire lists.
 const LISTED: usize = 5;
@@ -71,7 +68,7 @@ fn birth(
         Some(record) if record.guardrail.is_none() => {
             let before = record.clone();
             record.guardrail = Some(name.to_owned());
-            record.log(now, Action::Edited, None, &format!("follows the guardrail in its words: {numbers}"));
+            record.log_upkeep(now, format!("follows the guardrail in its words: {numbers}"));
             return step(Some(&before), record.clone(), None, &format!("Follow {name} with {}", record.id));
         }
         Some(_) => Id::of_key(&format!("guardrail {name}")),
@@ -79,20 +76,15 @@ fn birth(
     };
     let mut record = Record::new(id, &title, Tag::Rule);
     record.guardrail = Some(name.to_owned());
+    let why = Detail::BornFromOutcomes { numbers, declared_as: declared.as_deref().map(Id::of) };
     if declared.is_some() {
-        (record.review, record.request) = (Review::Approved, None);
-        record.log(now, Action::Declared, None, &format!("{BORN}: {numbers}; {}", declaration(&title)));
+        record.declare(&title, now, why);
     } else {
         record.target = Some(rule_file.to_owned());
-        record.log(now, Action::Proposed, None, &format!("{BORN}: {numbers}"));
+        record = record.proposed(now, None, why);
     }
     records.push(record.clone());
     step(None, record, None, &format!("{} {id}", if declared.is_some() { "Create" } else { "Propose" }))
-}
-
-/// Names the operator's words, so that a change of them can be told from an `edit` of the record.
-fn declaration(text: &str) -> String {
-    format!("worded in the configuration as {}", Id::of(text))
 }
 
 fn advance(record: &Record, observer: &Observer<'_>) -> Option<Step> {
@@ -100,33 +92,25 @@ fn advance(record: &Record, observer: &Observer<'_>) -> Option<Step> {
     if let Some(step) = declare(record, &assessment.position, observer) {
         return Some(step);
     }
-    let (id, mut after) = (record.id, record.clone());
-    let (rule, action, subject) = match machine::next(&assessment.position, observer.facts.settings)? {
+    let (id, now, mut after) = (record.id, observer.facts.now, record.clone());
+    let why = |rule, grounds: &str| format!("rule {rule}: {}{grounds}", assessment.numbers());
+    let (rule, subject) = match machine::next(&assessment.position, observer.facts.settings)? {
         Next::Move(rule, state) => {
-            after.state = state;
-            after.request = record.request.filter(|_| record.merge_into.is_some());
-            (rule, Action::Moved, format!("Move {id} from {} to {state}", record.state))
-        }
-        Next::Ask(rule, Request::Promote) => {
-            after.request = Some(Request::Promote);
-            (rule, Action::Reopened, format!("Propose {id} again"))
+            after.move_to(state, now, why(rule, &grounds(rule, &assessment)));
+            (rule, format!("Move {id} from {} to {state}", record.state()))
         }
         Next::Ask(rule, request) => {
-            after.request = Some(request);
-            (rule, Action::Requested, format!("Ask to {request} {id}"))
+            after.ask(request, now, why(rule, &grounds(rule, &assessment)));
+            let is_proposal = request == Request::Promote;
+            (rule, if is_proposal { format!("Propose {id} again") } else { format!("Ask to {request} {id}") })
         }
         Next::Withdraw(rule) => {
-            after.request = None;
-            (rule, Action::Withdrawn, format!("Withdraw the request on {id}"))
+            let cause =
+                if record.pinned && rule == 5 { "; it is pinned" } else { "; the request no longer holds" };
+            after.withdraw_request(now, why(rule, cause));
+            (rule, format!("Withdraw the request on {id}"))
         }
     };
-    let mut detail = format!("rule {rule}: {}", assessment.numbers());
-    match action {
-        Action::Withdrawn if record.pinned && rule == 5 => detail.push_str("; it is pinned"),
-        Action::Withdrawn => detail.push_str("; the request no longer holds"),
-        _ => detail.push_str(&grounds(rule, &assessment)),
-    }
-    after.log(observer.facts.now, action, None, &detail);
     Some(step(Some(record), after, Some(rule), &subject))
 }
 
@@ -154,41 +138,42 @@ fn grounds(rule: u8, assessment: &Assessment) -> String {
 fn declare(record: &Record, at: &Position, observer: &Observer<'_>) -> Option<Step> {
     let name = guardrail_of(record)?;
     let text = observer.facts.guardrails.text(&name)?;
-    let detail = declaration(&text);
-    let mut after = record.clone();
-    match record.review {
-        // It counts as approved for the operator's words only, and for packets only.
-        Review::Pending if at.born_from_outcomes || at.recent.at_least(at.threshold) => {
-            (after.review, after.request, after.target) = (Review::Approved, None, None);
-        }
+    let is_due = match record.review() {
+        Review::Pending => at.born_from_outcomes || at.recent.at_least(at.threshold),
+        // Against the last declaration, so that an `edit` of the record is not taken for a change of it.
         Review::Approved if record.target.is_none() && record.title != text => {
-            record.last(Action::Declared).filter(|step| !step.detail.ends_with(&detail))?;
+            record.last(Action::Declared)?.detail.declared_as() != Some(Id::of(&text))
         }
-        _ => return None,
+        _ => false,
+    };
+    if !is_due {
+        return None;
     }
-    if after.title != text {
-        after.title = text;
-        after.add_alias(Id::of(&after.title));
-    }
-    after.log(observer.facts.now, Action::Declared, None, &detail);
+    let mut after = record.clone();
+    after.declare(&text, observer.facts.now, Detail::DeclaredAs(Id::of(&text)));
     Some(step(Some(record), after, None, &format!("Word {} as {name} is declared", record.id)))
 }
 
-/// The lesson that a defect was closed with, as a record that waits for review.
-pub fn proposal_from(closure: &Event<Closure>, day: Day, target: &str, now: Timestamp) -> Option<Record> {
+/// The lesson that a defect was closed with, as a record that waits for review. `remark` ends the reason.
+pub fn proposal_from(
+    closure: &Event<Closure>,
+    day: Day,
+    target: &str,
+    now: Timestamp,
+    remark: &str,
+) -> Option<Record> {
     let Closure { issue, prevention: Prevention::New { lesson, text } } = &closure.what else { return None };
     let text = wording::shorten(&wording::clean(text), crate::lesson::MAX_LESSON_CHARS);
     let mut record = Record::new(*lesson, &text, Tag::Rule);
     record.target = Some(target.to_owned());
     let path = format!("defect {issue}");
     record.evidence.push(Evidence { day: Some(day), path, line: 0, link: Link::First, text });
-    record.log(now, Action::Proposed, None, &format!("to prevent defect {issue}"));
-    Some(record)
+    Some(record.proposed(now, None, format!("to prevent defect {issue}{remark}")))
 }
 
 /// The message repeats the newest line of the record's history.
 fn step(before: Option<&Record>, after: Record, rule: Option<u8>, subject: &str) -> Step {
-    let detail = after.history.last().map(|step| format!("Why: {}.", step.detail));
+    let detail = after.history().last().map(|step| format!("Why: {}.", step.detail));
     let message = Message::new(&format!("{subject}: {}", after.title)).paragraph(detail).lesson(after.id);
     Step { changes: vec![Change { before: before.cloned(), after: Some(after) }], message, rule }
 }

@@ -7,9 +7,10 @@ use jiff::{SignedDuration, Timestamp};
 use proptest::prelude::*;
 
 use super::*;
-use crate::decision::{self, Amendment, Signature};
 use crate::files::Snapshot;
-use crate::lesson::{Action, Change, Day, Event, Id, Record, Review, Sighting, State, Tag};
+use crate::lesson::{
+    Action, Amendment, Change, Day, Event, Id, Record, Review, Sighting, Signature, State, Tag,
+};
 use crate::matching::Matcher;
 use crate::recurrence;
 use crate::recurrence::Inputs;
@@ -67,7 +68,7 @@ impl World {
         let now = "2026-01-01T09:00:00Z".parse().unwrap();
         let mut record = Record::new(Id::of(NOTED), NOTED, Tag::Rule);
         record.target = Some("AGENTS.md".to_owned());
-        record.log(now, Action::Proposed, None, "");
+        let record = record.proposed(now, None, "");
         let snapshot = Snapshot { records: vec![record], ..Snapshot::default() };
         let matcher = Matcher::new(&Default::default());
         Self { now, snapshot, outcomes: Vec::new(), sightings: Vec::new(), days: BTreeSet::new(), matcher }
@@ -89,11 +90,15 @@ impl World {
             }
             Happening::Approve { lesson, packets_only } => {
                 let amendment = Amendment { text: None, target: packets_only.then_some(None) };
-                decision::approve(record(lesson), None, &amendment, signed)
+                record(lesson).approve(None, &amendment, signed)
             }
-            Happening::Reject(lesson) => update(lesson, decision::reject(record(lesson), "no", signed)),
-            Happening::Retire(lesson) => update(lesson, decision::retire(record(lesson), "no", signed)),
-            Happening::Pin(lesson) => update(lesson, Some(Record { pinned: true, ..record(lesson).clone() })),
+            Happening::Reject(lesson) => update(lesson, record(lesson).reject("no", signed)),
+            Happening::Retire(lesson) => update(lesson, record(lesson).retire("no", signed)),
+            Happening::Pin(lesson) => {
+                let mut after = record(lesson).clone();
+                after.pinned = true;
+                update(lesson, Some(after))
+            }
         };
         self.snapshot.apply(&changes);
     }
@@ -171,7 +176,7 @@ fn the_six_transitions_happen_and_no_other() {
     let seen = std::cell::RefCell::new(BTreeSet::new());
     proptest!(few(), |(life in life())| {
         for (change, rule) in steps_of(&life) {
-            let (from, to) = (change.before.map_or(New, |it| it.state), change.after.unwrap().state);
+            let (from, to) = (change.before.map_or(New, |it| it.state()), change.after.unwrap().state());
             seen.borrow_mut().extend((from != to).then_some((rule, from, to)));
         }
     });
@@ -197,13 +202,13 @@ proptest! {
     fn a_pin_a_rejection_and_a_retirement_hold(life in life()) {
         for (change, _) in steps_of(&life) {
             let (Some(before), Some(after)) = (change.before, change.after) else { continue };
-            prop_assert_ne!(before.review, Review::Rejected);
+            prop_assert_ne!(before.review(), Review::Rejected);
             if before.pinned && before.is_live() {
-                prop_assert!(after.is_live() && after.request.is_none());
+                prop_assert!(after.is_live() && after.request().is_none());
             }
-            let decision = before.history.iter().rfind(|step| step.action.is_decision() && step.action != Action::Declined);
+            let decision = before.history().iter().rfind(|step| step.action.is_decision() && step.action != Action::Declined);
             if decision.is_some_and(|step| step.action == Action::Retired) {
-                prop_assert_eq!(after.state, State::Inactive);
+                prop_assert_eq!(after.state(), State::Inactive);
             }
         }
     }

@@ -76,7 +76,7 @@ pub fn run(workspace: &Workspace, typed: &str, way: &Way<'_>, run: Option<&str>)
     if let Prevention::Lesson { lesson } = closed.closure.prevention
         && let Some(record) = lessons.get(lesson).filter(|record| !record.is_live())
     {
-        let (review, state) = (record.review, record.state);
+        let (review, state) = (record.review(), record.state());
         warnings.push(format!("{lesson} is {review} and {state}, so no agent is given it"));
     }
     closed.applied.warnings.extend(warnings);
@@ -92,7 +92,10 @@ impl Closed {
         lessons: &Snapshot,
     ) -> Result<Option<Record>> {
         let (env, rule_file) = (&workspace.env, &workspace.config.routes.rule.file);
-        let mut record = match lifecycle::proposal_from(event, env.day_of(event.at), rule_file, env.now()) {
+        let proposal = |remark: &str| {
+            lifecycle::proposal_from(event, env.day_of(event.at), rule_file, env.now(), remark)
+        };
+        let record = match proposal("") {
             Some(record) if !self.already_closed => record,
             known => return Ok(known),
         };
@@ -104,7 +107,8 @@ impl Closed {
             let (id, issue) = (known.id, &self.closure.issue);
             return Err(Error::new(format!(
                 "this lesson exists as {id} ({}, {})",
-                known.review, known.state
+                known.review(),
+                known.state()
             ))
             .hint(format!(
                 "close the defect as an occurrence of it: lessons close '{issue}' --lesson {id}"
@@ -120,8 +124,7 @@ impl Closed {
         let flags = self.suspected.iter().filter_map(|near| {
             Some(format!("; suspected duplicate of {} ({})", near.id, near.comparison.relation?))
         });
-        record.history.iter_mut().for_each(|step| step.detail.extend(flags.clone()));
-        Ok(Some(record))
+        Ok(proposal(&flags.collect::<String>()))
     }
 
     /// Commits the proposal, or tells why that must wait.
@@ -148,7 +151,7 @@ pub(super) fn with_promised(
 ) -> Snapshot {
     let (env, rule_file) = (&workspace.env, &workspace.config.routes.rule.file);
     for closure in lifecycle::first_closures(closures) {
-        let record = lifecycle::proposal_from(closure, env.day_of(closure.at), rule_file, env.now());
+        let record = lifecycle::proposal_from(closure, env.day_of(closure.at), rule_file, env.now(), "");
         if let Some(record) = record.filter(|record| snapshot.get(record.id).is_none()) {
             snapshot.apply(&[Change::create(record)]);
         }

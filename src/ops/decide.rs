@@ -5,11 +5,10 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::config::routes;
-use crate::decision::{self, Amendment};
 use crate::error::{Error, Result};
 use crate::files::{Overlay, Snapshot};
 use crate::formats::size::SESSION_FILES;
-use crate::lesson::{Action, Change, Id, Record, Request, Review, State};
+use crate::lesson::{Action, Amendment, Change, Id, Record, Request, Review, State};
 use crate::plan::diff::Diff;
 use crate::plan::message::Message;
 use crate::plan::{Plan, diff};
@@ -54,8 +53,8 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn of(record: &Record, changed: bool) -> Self {
-        let action = record.history.last().filter(|_| changed).map(|step| step.action);
-        let Record { id, review, state, pinned, .. } = *record;
+        let action = record.history().last().filter(|_| changed).map(|step| step.action);
+        let (id, review, state, pinned) = (record.id, record.review(), record.state(), record.pinned);
         Self { id, title: record.title.clone(), action, review, state, target: record.target.clone(), pinned }
     }
 }
@@ -113,7 +112,8 @@ fn decide(
             .map(|typed| Ok(naming::candidate(stored, &survey, typed)?.id))
             .collect::<Result<_>>()?,
         Which::AllOpen => {
-            let mut open: Vec<_> = stored.records.iter().filter(|record| record.request.is_some()).collect();
+            let mut open: Vec<_> =
+                stored.records.iter().filter(|record| record.request().is_some()).collect();
             open.sort_by_key(|record| {
                 (record.created(), record.evidence.first().map(|first| (first.day, first.line)))
             });
@@ -129,9 +129,9 @@ fn decide(
     for id in ids {
         let record = match (now.get(id), survey.candidate(id)) {
             (Some(record), Some(candidate))
-                if record.review == Review::Pending && stored.get(id) == Some(record) =>
+                if record.review() == Review::Pending && stored.get(id) == Some(record) =>
             {
-                decision::refresh(record, candidate)
+                crate::recurrence::refresh(record, candidate)
             }
             (Some(record), _) => record.clone(),
             (None, Some(candidate)) => {
@@ -144,18 +144,17 @@ fn decide(
         let changes: Vec<Change> = match answer {
             Answer::Approve(amendment) => {
                 require_amendable(&now, &record, amendment)?;
-                decision::approve(
-                    &record,
-                    record.merge_into.and_then(|into| now.get(into)),
+                record.approve(
+                    record.merge_into().and_then(|into| now.get(into)),
                     amendment,
                     operator.signature(),
                 )
             }
             Answer::Reject { reason } => {
-                decision::reject(&record, reason, operator.signature()).map(update).into_iter().collect()
+                record.reject(reason, operator.signature()).map(update).into_iter().collect()
             }
             Answer::Retire { reason } => {
-                decision::retire(&record, reason, operator.signature()).map(update).into_iter().collect()
+                record.retire(reason, operator.signature()).map(update).into_iter().collect()
             }
         };
         outcomes.push(Outcome::of(
@@ -178,7 +177,7 @@ fn distinct(mut ids: Vec<Id>) -> Vec<Id> {
 }
 
 fn require_amendable(snapshot: &Snapshot, record: &Record, amendment: &Amendment) -> Result<()> {
-    if record.request == Some(Request::Retire) && (amendment.text.is_some() || amendment.target.is_some()) {
+    if record.request() == Some(Request::Retire) && (amendment.text.is_some() || amendment.target.is_some()) {
         let id = record.id;
         return Err(Error::new(format!(
             "the open request is to retire {id}, so --text and --to have nothing to change"
@@ -232,7 +231,7 @@ pub fn commit(
 /// The commit message for decisions, read from the last line of each record's history.
 pub fn message(changes: &[Change]) -> Message {
     let kept = changes.iter().filter_map(|change| change.after.as_ref());
-    let decided: Vec<_> = kept.filter_map(|record| Some((record, record.history.last()?))).collect();
+    let decided: Vec<_> = kept.filter_map(|record| Some((record, record.history().last()?))).collect();
     let verb = |action| match action {
         Action::Approved => "Approve",
         Action::Rejected => "Reject",

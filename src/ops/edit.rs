@@ -2,10 +2,9 @@
 
 use super::decide::{self, Decided, Outcome};
 use crate::config::routes;
-use crate::decision::{self, Amendment};
 use crate::error::{Error, Result};
 use crate::files::{Snapshot, Source};
-use crate::lesson::{Action, Change, Level, Record};
+use crate::lesson::{Amendment, Change, Level, Record};
 use crate::text::wording;
 use crate::workspace::{Workspace, Writer, naming};
 
@@ -33,7 +32,7 @@ pub fn run(workspace: &Workspace, typed: &str, edits: &Edits, by: Option<&str>) 
         .iter()
         .try_for_each(|text| naming::require_unused(&writer.snapshot, &before, text))?;
     let mut after = before.clone();
-    let mut changed = decision::amend(&mut after, &edits.amendment);
+    let mut changed = after.amend(&edits.amendment);
     changed.extend(set_lists(&mut after, edits)?);
     changed.extend(set_check(workspace, &mut after, edits)?);
     changed.extend(set_guardrail(&writer.snapshot, &mut after, edits)?);
@@ -43,7 +42,7 @@ pub fn run(workspace: &Workspace, typed: &str, edits: &Edits, by: Option<&str>) 
     }
     let mut changes = Vec::new();
     if !changed.is_empty() {
-        after.log(operator.at, Action::Edited, Some(&operator.name), &changed.join("; "));
+        after.log_edit(operator.signature(), changed.join("; "));
         changes.push(Change::update(&before, after.clone()));
     }
     let lessons = vec![Outcome::of(&after, !changes.is_empty())];

@@ -53,7 +53,7 @@ pub fn run(workspace: &Workspace, run: Option<&str>) -> Result<Enforced> {
     // A record that cannot be read may be a check, which must not seem to have passed.
     snapshot.require_whole()?;
     let is_due = |record: &&Record| {
-        record.level == Level::Check && record.review == Review::Approved && !lifecycle::is_retired(record)
+        record.level == Level::Check && record.review() == Review::Approved && !lifecycle::is_retired(record)
     };
     let mut enforced = Enforced { dry_run: workspace.dry_run, checks: Vec::new(), warnings: Vec::new() };
     for record in snapshot.records.iter().filter(is_due) {

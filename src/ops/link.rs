@@ -83,7 +83,8 @@ pub fn run(workspace: &Workspace, request: &Request<'_>) -> Result<Linked> {
         (Err(_), None) => None,
     };
     let verdict = Verdict { a: a.id, b: b.id, same: request.same, by: by.clone() };
-    knowledge.verdicts.push(workspace.record(workspace.env.run(None), verdict)?);
+    let verdict = workspace.record(workspace.env.run(None), verdict)?;
+    knowledge.verdicts.push(verdict.clone());
 
     let matcher = &knowledge.matcher;
     let mut linked = Linked {
@@ -97,7 +98,7 @@ pub fn run(workspace: &Workspace, request: &Request<'_>) -> Result<Linked> {
         postponed: Vec::new(),
         deferred: None,
         dry_run: workspace.dry_run,
-        warnings: Vec::new(),
+        warnings: verdicts::overruled(&verdict, &knowledge.verdicts).into_iter().collect(),
     };
     let owed = |snapshot: &Snapshot| verdicts::steps(snapshot, &knowledge, workspace.env.now());
     if !owed(&snapshot).is_empty() {
@@ -109,13 +110,14 @@ pub fn run(workspace: &Workspace, request: &Request<'_>) -> Result<Linked> {
         }
         linked.postponed = owed(&snapshot).iter().map(|step| step.message.subject().to_owned()).collect();
     }
+    linked.warnings.extend(verdicts::obstacle(&snapshot, &knowledge, linked.a.id, linked.b.id));
     let survey = knowledge.survey(&snapshot.records);
     let lessons =
         [linked.a.id, linked.b.id].into_iter().filter_map(|id| survey.candidate(id)).map(|it| Lesson {
             id: it.id,
             status: it.status,
             why: it.why.clone(),
-            merge_into: snapshot.get(it.id).and_then(|record| record.merge_into),
+            merge_into: snapshot.get(it.id).and_then(|record| record.merge_into()),
         });
     linked.lessons.extend(lessons);
     linked.lessons.dedup_by_key(|lesson| lesson.id);
@@ -160,9 +162,9 @@ fn operator(workspace: &Workspace, judge: Judge<'_>) -> Result<String> {
 
 /// The decision of a person that telling the two apart would get round, in words.
 fn decision_between(snapshot: &Snapshot, knowledge: &Knowledge, a: Id, b: Id) -> Option<String> {
-    let decided = |id| snapshot.get(id).filter(|record| record.review != Review::Pending);
+    let decided = |id| snapshot.get(id).filter(|record| record.review() != Review::Pending);
     if let Some(record) = decided(a).filter(|record| record.ids().any(|id| id == b)) {
-        return Some(format!("both are wordings of {}, which was {}", record.id, record.review));
+        return Some(format!("both are wordings of {}, which was {}", record.id, record.review()));
     }
     let survey = knowledge.survey(&snapshot.records);
     [(a, b), (b, a)].into_iter().find_map(|(this, that)| {

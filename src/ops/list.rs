@@ -28,7 +28,8 @@ pub struct Row {
 
 impl Row {
     pub fn of(record: &Record) -> Self {
-        let Record { id, tag, review, state, request, .. } = *record;
+        let (id, tag, review, state, request) =
+            (record.id, record.tag, record.review(), record.state(), record.request());
         Self {
             id,
             title: record.title.clone(),
@@ -55,8 +56,8 @@ impl Filter {
     fn admits(&self, record: &Record) -> bool {
         let is_named =
             |role: &String| record.who.iter().any(|who| who.to_lowercase() == role.trim().to_lowercase());
-        (self.states.is_empty() || self.states.contains(&record.state))
-            && (self.reviews.is_empty() || self.reviews.contains(&record.review))
+        (self.states.is_empty() || self.states.contains(&record.state()))
+            && (self.reviews.is_empty() || self.reviews.contains(&record.review()))
             && (self.tags.is_empty() || self.tags.contains(&record.tag))
             && (self.roles.is_empty() || self.roles.iter().any(is_named))
     }
@@ -65,7 +66,7 @@ impl Filter {
 pub fn run(workspace: &Workspace, filter: &Filter) -> Result<Listing> {
     let snapshot = workspace.snapshot()?;
     let mut records: Vec<_> = snapshot.records.iter().filter(|record| filter.admits(record)).collect();
-    records.sort_by_key(|record| (record.state, record.created()));
+    records.sort_by_key(|record| (record.state(), record.created()));
     let filtered_out = snapshot.records.len() - records.len();
     Ok(Listing {
         lessons: records.into_iter().map(Row::of).collect(),

@@ -76,7 +76,7 @@ pub fn run(workspace: &Workspace, typed: Option<&str>) -> Result<Log> {
             let story =
                 candidate.sightings.iter().map(|seen| noted(workspace, id, record, seen)).chain(recorded(id));
             let story = story.collect();
-            (Some(Subject { id, title: candidate.text, state: record.map(|record| record.state) }), story)
+            (Some(Subject { id, title: candidate.text, state: record.map(|record| record.state()) }), story)
         }
         None => {
             let gone = places.keys().copied().filter(|id| snapshot.get(*id).is_none());
@@ -113,7 +113,7 @@ fn candidate(workspace: &Workspace, snapshot: &Snapshot, typed: &str) -> Result<
 }
 
 fn noted(workspace: &Workspace, lesson: Id, record: Option<&Record>, seen: &Seen) -> Entry {
-    let mut steps = record.into_iter().flat_map(|record| &record.history);
+    let mut steps = record.into_iter().flat_map(|record| record.history());
     let before = steps.rfind(|step| Some(workspace.env.day_of(step.at)) < seen.day);
     let event = Happening::Noted {
         path: seen.path.to_string(),
@@ -143,13 +143,13 @@ pub fn recorded(
     let origins = record.map(|record| history.origins(record, places)).unwrap_or_default();
     let steps = record
         .into_iter()
-        .flat_map(|record| record.history.iter().map(move |step| (step.clone(), &record.title)));
+        .flat_map(|record| record.history().iter().map(move |step| (step.clone(), &record.title)));
     let steps = steps.zip(&origins).map(|((step, title), origin)| {
         let event = Happening::Step {
             action: step.action,
             state: step.state,
             by: step.by,
-            detail: step.detail,
+            detail: step.detail.to_string(),
             title: title.clone(),
         };
         entry(step.at, *origin, event)

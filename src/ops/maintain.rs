@@ -67,8 +67,14 @@ pub struct Touched {
 
 impl Touched {
     fn of(record: &Record) -> Self {
-        let why = record.history.last().map(|step| step.detail.clone()).unwrap_or_default();
-        Self { id: record.id, title: record.title.clone(), state: record.state, request: record.request, why }
+        let why = record.history().last().map(|step| step.detail.to_string()).unwrap_or_default();
+        Self {
+            id: record.id,
+            title: record.title.clone(),
+            state: record.state(),
+            request: record.request(),
+            why,
+        }
     }
 }
 
@@ -189,7 +195,7 @@ fn new_requests(workspace: &Workspace, records: &[Record]) -> Result<Vec<Touched
     const LOG: &str = "\0heartbeat";
     let (spool, mut new) = (workspace.spool(), Vec::new());
     let earlier = ledger::runs::read::<Told>(&spool, LOG)?.events;
-    for record in records.iter().filter(|record| record.request.is_some()) {
+    for record in records.iter().filter(|record| record.request().is_some()) {
         let told = Told { lesson: record.id, asked: record.asked().map(|step| step.at) };
         if earlier.iter().all(|event| event.what != told) {
             new.push(Touched::of(record));

@@ -85,7 +85,7 @@ pub fn run(workspace: &Workspace, request: &Request<'_>) -> Result<Noted> {
     let record = known.as_ref().and_then(|(_, snapshot)| {
         let cited = || snapshot.get(sighting.cites.as_deref()?.parse().ok()?);
         let record = snapshot.get(sighting.id).or_else(cited)?;
-        Some(Repeated { id: record.id, review: record.review, reason: record.reason.clone() })
+        Some(Repeated { id: record.id, review: record.review(), reason: record.reason().map(str::to_owned) })
     });
     let matches = match &known {
         Some((knowledge, snapshot)) if sighting.cites.is_none() && record.is_none() => {

@@ -3,11 +3,10 @@
 use serde::Serialize;
 
 use crate::config::ReviewMode;
-use crate::decision::{self, Amendment, Signature};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::files::{Overlay, Source};
-use crate::lesson::{Change, Evidence, Id, Record, Tag};
+use crate::lesson::{Amendment, Change, Evidence, Id, Record, Signature, Tag};
 use crate::plan::diff::Diff;
 use crate::plan::{Plan, diff};
 use crate::recurrence::{Candidate, Neighbour, Status, Survey};
@@ -78,7 +77,7 @@ pub fn step(
     for typed in ids {
         let candidate = naming::candidate(&snapshot, &survey, typed)?;
         match snapshot.get(candidate.id) {
-            Some(record) if record.request.is_some() => {
+            Some(record) if record.request().is_some() => {
                 writer.warnings.push(format!("{} is already in the queue", record.id))
             }
             Some(record) => return Err(already_decided(record)),
@@ -109,7 +108,7 @@ pub fn step(
         proposals,
         notes: knowledge.notes.files,
         unrecorded: survey.candidates.iter().filter(|candidate| !has_record(candidate)).count(),
-        already_queued: snapshot.records.iter().filter(|record| record.request.is_some()).count(),
+        already_queued: snapshot.records.iter().filter(|record| record.request().is_some()).count(),
         left_for_pull_requests,
         applied,
     })
@@ -117,8 +116,8 @@ pub fn step(
 
 fn already_decided(record: &Record) -> Error {
     let (id, why) =
-        (record.id, record.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default());
-    let error = Error::new(format!("{id} is {} and {}{why}", record.review, record.state));
+        (record.id, record.reason().as_ref().map(|reason| format!(": {reason}")).unwrap_or_default());
+    let error = Error::new(format!("{id} is {} and {}{why}", record.review(), record.state()));
     if record.is_live() {
         error
     } else {
@@ -134,13 +133,10 @@ fn describe(
     warnings: &mut Vec<String>,
 ) -> Vec<Proposal> {
     let mut approved = Overlay::new(files);
-    let signed = Signature { at: workspace.env.now(), by: "" };
+    let signed = Signature::of_whoever_merges(workspace.env.now());
     let describe = |record: &Record| {
         let mut plan = Plan::default();
-        plan.rule_lines(
-            &decision::approve(record, None, &Amendment::default(), signed),
-            &workspace.config.routes,
-        );
+        plan.rule_lines(&record.approve(None, &Amendment::default(), signed), &workspace.config.routes);
         // A rule file that cannot take the line need not keep the lesson from the queue.
         let changes = files::preview(&approved, &plan)
             .map_err(|error| warnings.push(error.in_one_line()))
@@ -151,7 +147,7 @@ fn describe(
             text: record.title.clone(),
             tag: record.tag,
             target: record.target.clone(),
-            why: record.history.last().map(|step| step.detail.clone()).unwrap_or_default(),
+            why: record.history().last().map(|step| step.detail.to_string()).unwrap_or_default(),
             evidence: record.evidence.clone(),
             nearby: nearby(survey, record.id, &record.title),
             diff: diff::render(&changes, workspace.prefix()),

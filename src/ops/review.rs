@@ -5,11 +5,10 @@ use serde::Serialize;
 use super::decide::{self, Answer, Decided, Which};
 use super::link::{self, Judge, Linked};
 use super::propose;
-use crate::decision::{self, Amendment};
 use crate::error::Result;
 use crate::files::{Snapshot, Source};
 use crate::formats::queue;
-use crate::lesson::{Id, Record, Request, Review};
+use crate::lesson::{Amendment, Id, Record, Request, Review};
 use crate::recurrence::{Neighbour, Question, Seen, Status, Survey};
 use crate::workspace::proposals::Drafter;
 use crate::workspace::{Knowledge, Workspace};
@@ -118,9 +117,11 @@ impl<'a> Desk<'a> {
 
     /// Each as the record that an answer would act on.
     fn requests(&self, survey: &Survey<'_>) -> Vec<Record> {
-        let open = self.snapshot.records.iter().filter(|record| record.request.is_some());
+        let open = self.snapshot.records.iter().filter(|record| record.request().is_some());
         let refreshed = |record: &Record| match survey.candidate(record.id) {
-            Some(candidate) if record.review == Review::Pending => decision::refresh(record, candidate),
+            Some(candidate) if record.review() == Review::Pending => {
+                crate::recurrence::refresh(record, candidate)
+            }
             _ => record.clone(),
         };
         let mut records: Vec<_> = open.map(refreshed).collect();
@@ -139,11 +140,11 @@ impl<'a> Desk<'a> {
         Some(Waiting {
             id: record.id,
             title: record.title.clone(),
-            request: record.request?,
+            request: record.request()?,
             target: record.target.clone(),
             queued: self.snapshot.get(record.id).is_some(),
-            merge_into: record.merge_into,
-            why: record.asked().map(|step| step.detail.clone()).unwrap_or_default(),
+            merge_into: record.merge_into(),
+            why: record.asked().map(|step| step.detail.to_string()).unwrap_or_default(),
         })
     }
 

@@ -57,7 +57,7 @@ pub fn run(workspace: &Workspace) -> Result<Status> {
     let (survey, records, config) = (desk.survey(), &desk.snapshot.records, &workspace.config);
     let track = Track::load(workspace, &workspace.disk)?;
     // No other lesson can be debt.
-    let active: Vec<_> = records.iter().filter(|record| record.state == State::Active).cloned().collect();
+    let active: Vec<_> = records.iter().filter(|record| record.state() == State::Active).cloned().collect();
     let mut assessed = track.assess(workspace, &active, &desk.knowledge, &survey)?;
     assessed.debt.sort_by_key(|debt| std::cmp::Reverse(debt.occurrences.len()));
     let due = track.observe(workspace, &desk.knowledge, &survey, |observer| {

@@ -146,7 +146,8 @@ mod tests {
     #[test]
     fn totals_follow_a_merge_and_count_a_run_once() {
         let (id, alias) = (Id::of("kept"), Id::of("merged"));
-        let records = [Record { aliases: vec![alias], ..Record::new(id, "kept", Tag::Rule) }];
+        let mut records = [Record::new(id, "kept", Tag::Rule)];
+        records[0].add_alias(alias);
         let sent = |at, run, rows: &[Id]| event(at, run, Emitted { via: "inject".into(), rows: rows.into() });
         let deliveries = [
             sent(1, Some("b"), &[alias, id]),

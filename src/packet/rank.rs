@@ -113,8 +113,8 @@ pub fn rank<'a>(
     for record in records {
         let routed = |field, values: &[String]| Reason::Routed(field, values.join(", "));
         let is_elsewhere = !paths.is_empty() && !record.paths.is_empty();
-        let reason = match record.review {
-            Review::Pending | Review::Rejected => Reason::Unapproved(record.review),
+        let reason = match record.review() {
+            Review::Pending | Review::Rejected => Reason::Unapproved(record.review()),
             _ if !record.is_live() => Reason::Inactive,
             _ if !who.admits(&record.who) => routed("role", &record.who),
             _ if !stage.admits(&record.stages) => routed("stage", &record.stages),

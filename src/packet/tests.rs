@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::*;
 use crate::config::packet::Settings;
-use crate::lesson::{Id, Level, Record, Review, State, Tag};
+use crate::lesson::{Id, Level, Record, Review};
 use crate::matching::Matcher;
 use crate::text::markdown::tests::{hostile, repeatable};
 
@@ -13,8 +13,13 @@ const PLAIN: Extras<'_> =
     Extras { status: Status::Ok, faults: &[], run: None, dead_ends: &[], postscript: None };
 
 fn live(title: &str) -> Record {
-    let new = Record::new(Id::of_key(title), title, Tag::Rule);
-    Record { review: Review::Approved, state: State::Active, request: None, ..new }
+    Record::reviewed(Id::of_key(title), title, Review::Approved, jiff::Timestamp::UNIX_EPOCH)
+}
+
+fn live_with(title: &str, set: impl FnOnce(&mut Record)) -> Record {
+    let mut record = live(title);
+    set(&mut record);
+    record
 }
 
 fn task(text: &str) -> Query {
@@ -91,7 +96,7 @@ fn a_task_in_another_language_finds_its_lesson() {
 
 #[test]
 fn a_guessed_stage_rules_out_only_the_stages_that_the_table_knows() {
-    let staged = |stage: &str| Record { stages: vec![stage.to_owned()], ..live(stage) };
+    let staged = |stage: &str| live_with(stage, |record| record.stages = vec![stage.to_owned()]);
     let records = ["Deploy", "test", "triage", "debug"].map(staged);
     let titles = |query: &Query| {
         let ranking = ranked(&records, query);
@@ -139,7 +144,7 @@ proptest! {
         (rows, chars, bytes) in (1..12usize, 0..1_500usize, 0..3_000usize),
     ) {
         let record = |(title, hook): (&String, &Option<String>)| {
-            Record { level: hook.as_ref().map_or(Level::Advise, |_| Level::Check), check_hook: hook.clone(), ..live(title) }
+            live_with(title, |it| (it.level, it.check_hook) = (hook.as_ref().map_or(Level::Advise, |_| Level::Check), hook.clone()))
         };
         let records: Vec<_> = lessons.iter().map(record).collect();
         let ranking = ranked(&records, &Query { task: query.0, who: query.1.clone(), ..Query::default() });

@@ -2,16 +2,11 @@
 
 use jiff::Timestamp;
 
-use super::name::{Name, TAKEN_BACK};
-use crate::decision::{self, Signature};
+use super::name::Name;
 use crate::edge::forge::{Activity, Deed, Pull};
-use crate::lesson::{Action, Record, Request, Review, State, Step};
+use crate::lesson::{PullLink, Record, Signature};
 use crate::text::wording;
 
-/// Who a branch's record says decided. Only after the merge is the person known.
-pub const NOT_YET_KNOWN: &str = "pull request";
-
-const NO_COMMENT: &str = "closed without a comment";
 const REASON_CHARS: usize = 1_000;
 
 /// A person's no.
@@ -19,7 +14,7 @@ const REASON_CHARS: usize = 1_000;
 pub struct Closure {
     pub by: String,
     pub at: Timestamp,
-    pub reason: String,
+    pub reason: Option<String>,
 }
 
 /// The latest closure, if a person made it. `bots` are accounts that the forge takes for people.
@@ -39,11 +34,7 @@ pub fn closure(activity: &[Activity], bots: &[String]) -> Option<Closure> {
         Deed::Said(text) => Some(own_words(text)).filter(|words| !words.is_empty()),
         _ => None,
     });
-    Some(Closure {
-        by: closed.by.clone(),
-        at: closed.at,
-        reason: said.next_back().unwrap_or_else(|| NO_COMMENT.to_owned()),
-    })
+    Some(Closure { by: closed.by.clone(), at: closed.at, reason: said.next_back() })
 }
 
 /// A comment on one line, without what it quotes.
@@ -54,78 +45,27 @@ fn own_words(comment: &str) -> String {
 
 /// The record once `pull` is closed, if that is news. It answers the request `name` and no other.
 pub fn closed(record: &Record, name: Name, pull: &Pull, closure: &Closure, now: Timestamp) -> Option<Record> {
-    let mut after = if name.is_open_in(record) {
-        let at = between(record.history.last(), closure.at, now);
-        decision::reject(record, &closure.reason, Signature { at, by: &closure.by })?
+    let (link, reason) = (PullLink(pull.url.clone()), closure.reason.as_deref());
+    if name.is_open_in(record) {
+        record.pull_closed(link, reason, Signature { at: closure.at, by: &closure.by }, now)
     } else {
-        // People often close first, and explain a moment later.
-        let step = record.history.last().filter(|step| came_from(step, pull))?;
-        if !step.detail.starts_with(NO_COMMENT) || closure.reason == NO_COMMENT {
-            return None;
-        }
-        let reason = if step.action == Action::Rejected {
-            Some(closure.reason.clone())
-        } else {
-            record.reason.clone()
-        };
-        Record { reason, ..record.clone() }
-    };
-    after.history.last_mut()?.detail = format!("{} ({})", closure.reason, pull.url);
-    Some(after)
+        record.closure_explained(link, reason?)
+    }
 }
 
-/// The record once `pull` is open again, if its closure is the latest answer. `asked` is what its
-/// branch asks.
+/// The record once `pull` is open again. `asked` is what its branch asks.
 pub fn reopened(record: &Record, name: Name, pull: &Pull, asked: &Record, now: Timestamp) -> Option<Record> {
-    let answer = record.history.iter().rfind(|step| step.action.is_decision())?;
-    if !came_from(answer, pull) || Name::next(record).number != name.number + 1 || record.request.is_some() {
-        return None;
-    }
-    let mut after = record.clone();
-    (after.request, after.merge_into, after.pinned) = (asked.request, asked.merge_into, asked.pinned);
-    if asked.request == Some(Request::Promote) {
-        (after.review, after.state, after.decided_by, after.reason) =
-            (Review::Pending, State::New, None, None);
-    }
-    after.log(
-        between(record.history.last(), now, now),
-        Action::Reopened,
-        None,
-        &format!("{TAKEN_BACK} ({})", pull.url),
-    );
-    Some(after)
+    record.pull_reopened(PullLink(pull.url.clone()), asked, now).filter(|_| was_answered_last(name, record))
 }
 
-/// The record with the name of whoever merged `pull`, and with that time: a repeat made while the
-/// proposal waited is no failure of the rule.
+/// The record with the name of whoever merged `pull`.
 pub fn merged(record: &Record, name: Name, pull: &Pull, now: Timestamp) -> Option<Record> {
-    let place = record.history.iter().rposition(|step| step.action.is_decision())?;
-    if record.history[place].by.as_deref() != Some(NOT_YET_KNOWN)
-        || Name::next(record).number != name.number + 1
-    {
-        return None;
-    }
-    let by = wording::clean(pull.merged_by.as_ref()?);
-    let latest = record.history.get(place + 1).map_or(now, |next| next.at);
-    let mut after = record.clone();
-    let step = &mut after.history[place];
-    step.at = between(Some(&record.history[place]), pull.merged_at?, latest);
-    step.detail = format!("{} ({})", step.detail, pull.url).trim_start().to_owned();
-    (step.by, after.decided_by) = (Some(by.clone()), Some(by));
-    Some(after)
+    let signed = Signature { at: pull.merged_at?, by: &wording::clean(pull.merged_by.as_ref()?) };
+    record.pull_merged(&PullLink(pull.url.clone()), signed, now).filter(|_| was_answered_last(name, record))
 }
 
-fn came_from(step: &Step, pull: &Pull) -> bool {
-    // By number, because a repository can be renamed.
-    let mut parts = step.detail.strip_suffix(')').unwrap_or_default().rsplit('/');
-    let is_named =
-        parts.next() == Some(&pull.number.to_string()) && matches!(parts.next(), Some("pull" | "pulls"));
-    is_named && matches!(step.action, Action::Rejected | Action::Declined)
-}
-
-/// A time by the forge's clock, moved as little as keeps the history in order.
-fn between(earlier: Option<&Step>, at: Timestamp, latest: Timestamp) -> Timestamp {
-    earlier.map_or(at.min(latest), |earlier| at.min(latest).max(earlier.at))
+fn was_answered_last(name: Name, record: &Record) -> bool {
+    Name::next(record).number == name.number + 1
 }
 
 #[cfg(test)]
@@ -142,7 +82,7 @@ mod tests {
 
     #[test]
     fn the_reason_is_the_last_thing_that_the_closer_said_in_their_own_words() {
-        let reason = |activity: &[Activity]| closure(activity, &[]).unwrap().reason;
+        let reason = |activity: &[Activity]| closure(activity, &[]).unwrap().reason.unwrap_or_default();
         let closes = || did("ada", Deed::Closed);
         let talk = [
             said("ada", "Hm"),
@@ -153,7 +93,7 @@ mod tests {
         ];
         assert_eq!(reason(&talk), "Too vague");
         assert_eq!(reason(&[closes(), said("ada", "Afterwards")]), "Afterwards");
-        assert_eq!(reason(&[said("ada", "Old"), closes(), did("ada", Deed::Reopened), closes()]), NO_COMMENT);
+        assert_eq!(reason(&[said("ada", "Old"), closes(), did("ada", Deed::Reopened), closes()]), "");
     }
 
     #[test]

@@ -2,12 +2,11 @@
 
 use minijinja::{Value, context};
 
-use super::name::TAKEN_BACK;
 use super::site::Site;
 use crate::edge::git::branch::Put;
 use crate::files::{Overlay, Source};
 use crate::formats::{block, queue, record_file, templates};
-use crate::lesson::{Evidence, Record, Request, escaping};
+use crate::lesson::{Detail, Evidence, Record, Request, escaping};
 use crate::ops::propose;
 use crate::plan::diff::FileChange;
 use crate::plan::message::defuse;
@@ -92,24 +91,25 @@ pub fn proposal(site: &Site<'_>, survey: &Survey<'_>, record: &Record, tip: &str
             ),
         );
     }
-    let why = record.history.iter().rfind(|step| step.action.asks() && !step.detail.starts_with(TAKEN_BACK));
+    let why = record
+        .history()
+        .iter()
+        .rfind(|step| step.action.asks() && !matches!(step.detail, Detail::PullReopened(_)));
     let evidence = &record.evidence[record.evidence.len().saturating_sub(QUOTED.0)..];
-    let kept = site.repo.full(&record_file::path(record.merge_into.unwrap_or(record.id)));
-    // The reason has a paragraph of its own.
-    let request =
-        queue::proposal(&Record { history: Vec::new(), ..record.clone() }, &site.workspace.config.routes);
+    let kept = site.repo.full(&record_file::path(record.merge_into().unwrap_or(record.id)));
+    let request = queue::request(record, &site.workspace.config.routes);
     let values = context! {
         id => record.id.to_string(),
         request => text(&request, 500),
         title => text(&block::sentence(&record.title), 2_001),
-        why => why.map(|step| text(&step.detail, 2_000)),
+        why => why.map(|step| text(&step.detail.to_string(), 2_000)),
         record => site.forge.map(|forge| forge.link(tip, &kept, 1)),
         evidence => evidence.iter().map(|evidence| sighting(site, evidence)).collect::<Vec<_>>(),
         has_unconfirmed => evidence.iter().any(|evidence| !evidence.link.is_certain()),
         nearby => propose::nearby(survey, record.id, &record.title).iter().map(neighbour).collect::<Vec<_>>(),
         sizes,
-        has_line => record.target.is_some() && record.request != Some(Request::Retire),
-        kind => if record.merge_into.is_some() { "merge" } else { record.request.map_or("", Request::as_str) },
+        has_line => record.target.is_some() && record.request() != Some(Request::Retire),
+        kind => if record.merge_into().is_some() { "merge" } else { record.request().map_or("", Request::as_str) },
     };
     templates::render(PROPOSAL, values)
 }

@@ -51,7 +51,7 @@ pub fn commit(site: &Site<'_>, sent: &[Sent<'_>], report: &mut Report) -> Result
 /// Whether this clone has all of a lesson's history that the base has. A commit made without it
 /// would conflict at the next pull.
 fn is_level(site: &Site<'_>, own: &Snapshot, name: Name) -> bool {
-    let steps = |records: &Snapshot| records.get(name.id).map(|record| record.history.len());
+    let steps = |records: &Snapshot| records.get(name.id).map(|record| record.history().len());
     steps(own) >= steps(&site.records)
 }
 

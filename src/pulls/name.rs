@@ -2,12 +2,9 @@
 
 use std::fmt;
 
-use crate::lesson::{Action, Id, Record};
+use crate::lesson::{Action, Detail, Id, Record};
 
 pub const PREFIX: &str = "lessons/";
-
-/// How the history begins the step that takes a closure back.
-pub const TAKEN_BACK: &str = "its pull request was reopened";
 
 /// One request of one lesson.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +34,7 @@ impl Name {
 
     /// Whether `record` waits for an answer to this very request.
     pub fn is_open_in(self, record: &Record) -> bool {
-        record.request.is_some() && Self::next(record) == self
+        record.request().is_some() && Self::next(record) == self
     }
 }
 
@@ -60,8 +57,8 @@ pub fn rolling(folder: &str) -> String {
 
 /// How many of a record's requests are over.
 fn answers(record: &Record) -> usize {
-    record.history.iter().fold(0, |count: usize, step| match step.action {
-        Action::Reopened if step.detail.starts_with(TAKEN_BACK) => count.saturating_sub(1),
+    record.history().iter().fold(0, |count: usize, step| match step.action {
+        Action::Reopened if matches!(step.detail, Detail::PullReopened(_)) => count.saturating_sub(1),
         action if action.is_decision() || action == Action::Withdrawn => count + 1,
         _ => count,
     })

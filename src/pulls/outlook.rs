@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::answer::{self, NOT_YET_KNOWN};
+use super::answer;
 use super::name::Name;
 use super::rolling::Rolling;
 use super::site::{Sent, Site};
-use super::{Report, asked, rebuild};
-use crate::decision::{self, Signature};
+use super::{Report, rebuild};
 use crate::edge::forge::State;
 use crate::error::Result;
 use crate::files::{Snapshot, Source};
-use crate::lesson::{Action, Change, Id, Record, Request};
+use crate::lesson::{Action, Change, Id, Record, Request, Signature};
 use crate::sync;
 use crate::workspace::{Knowledge, due};
 
@@ -68,9 +67,9 @@ fn advance(
         .candidates
         .iter()
         .filter_map(|candidate| {
-            let record = records.get(candidate.id).filter(|it| it.request == Some(Request::Promote))?;
+            let record = records.get(candidate.id).filter(|it| it.request() == Some(Request::Promote))?;
             let mut after = record.clone();
-            (asked::gather(&mut after, &decision::refresh(record, candidate)) > 0)
+            (after.gather_evidence(&crate::recurrence::refresh(record, candidate)) > 0)
                 .then(|| Change::update(record, after))
         })
         .collect();
@@ -78,7 +77,7 @@ fn advance(
     let due = due::steps(site.workspace, files, records, knowledge)?;
     knowledge.warnings.iter().chain(&due.warnings).for_each(|warning| report.warn(warning.to_string()));
     let proposes = |change: &Change| {
-        change.before.is_none() && change.after.as_ref().is_some_and(|it| it.request.is_some())
+        change.before.is_none() && change.after.as_ref().is_some_and(|it| it.request().is_some())
     };
     // With `review: local`, every other step is for `maintain` to commit.
     let steps = due.steps.iter().filter(|step| site.carries_all() || step.changes.iter().all(proposes));
@@ -91,14 +90,15 @@ fn advance(
 fn add_own(site: &Site<'_>, records: &mut Snapshot, own: &Snapshot) -> BTreeSet<Id> {
     let is_further = |own: &&Record| {
         records.get(own.id).is_none_or(|known| {
-            let is_behind = known.history.starts_with(&own.history);
-            let goes_on = own.history.starts_with(&known.history) || Name::next(own) > Name::next(known);
+            let is_behind = known.history().starts_with(own.history());
+            let goes_on = own.history().starts_with(known.history()) || Name::next(own) > Name::next(known);
             known.id == own.id && !is_behind && goes_on
         })
     };
     let further: Vec<_> = own.records.iter().filter(is_further).cloned().collect();
-    let is_carried =
-        |own: &Record| own.request.is_some() || site.carries_all() && only_says_no(own, records.get(own.id));
+    let is_carried = |own: &Record| {
+        own.request().is_some() || site.carries_all() && only_says_no(own, records.get(own.id))
+    };
     let ahead = further.iter().filter(|own| !is_carried(own)).map(|own| own.id).collect();
     records.apply(&further.into_iter().map(Change::create).collect::<Vec<_>>());
     ahead
@@ -109,7 +109,7 @@ fn add_own(site: &Site<'_>, records: &mut Snapshot, own: &Snapshot) -> BTreeSet<
 fn only_says_no(own: &Record, known: Option<&Record>) -> bool {
     let told =
         |it: &Record| it.is_live().then(|| (it.title.clone(), it.target.clone(), it.check_hook.clone()));
-    own.history.last().is_some_and(|step| matches!(step.action, Action::Rejected | Action::Declined))
+    own.history().last().is_some_and(|step| matches!(step.action, Action::Rejected | Action::Declined))
         && told(own) == known.and_then(told)
 }
 
@@ -117,7 +117,7 @@ fn only_says_no(own: &Record, known: Option<&Record>) -> bool {
 pub fn seeded(records: &Snapshot, name: Name, asked: &Record) -> Option<Record> {
     match records.get(name.id) {
         None => Some(asked.clone()),
-        Some(known) if Name::next(known) == name => asked::with_request(known, asked),
+        Some(known) if Name::next(known) == name => known.with_request_of(asked),
         Some(_) => None,
     }
 }
@@ -146,8 +146,8 @@ pub fn hear(site: &Site<'_>, sent: &[Sent<'_>], records: &mut Snapshot) {
 
 /// Whether the last word on a record is a merged branch's, which nobody has taken in yet.
 pub fn is_just_merged(record: &Record) -> bool {
-    let last = record.history.iter().rfind(|step| step.by.is_some());
-    last.is_some_and(|step| step.action.is_decision() && step.by.as_deref() == Some(NOT_YET_KNOWN))
+    let last = record.history().iter().rfind(|step| step.by.is_some());
+    last.is_some_and(|step| step.awaits_name())
 }
 
 /// Gives each record that `may` allows the words that its line has in `files`.
@@ -163,8 +163,9 @@ pub fn take_rewordings(
                 line.id.and_then(|id| records.get(id)).filter(|it| it.rule_file() == Some(&path) && may(it));
             let Some(record) = record else { continue };
             let was_just_merged = site.records.get(record.id).is_some_and(is_just_merged);
-            let by = record.decided_by.as_deref().filter(|_| was_just_merged).unwrap_or(NOT_YET_KNOWN);
-            let after = sync::reworded(record, &line, Signature { at: site.workspace.env.now(), by });
+            let unnamed = Signature::of_whoever_merges(site.workspace.env.now());
+            let by = record.decided_by().filter(|_| was_just_merged).unwrap_or(unnamed.by);
+            let after = sync::reworded(record, &line, Signature { by, ..unnamed });
             set(records, after);
         }
     }

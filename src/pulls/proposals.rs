@@ -3,19 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::answer::NOT_YET_KNOWN;
 use super::name::Name;
 use super::outlook::Outlook;
 use super::rebuild::{self, Gaps, Onto};
 use super::site::{Branch, Sent, Site};
 use super::{Done, Report, Row, asked, body};
-use crate::decision::{self, Amendment, Signature};
 use crate::edge::forge::State;
 use crate::edge::git::branch::{Draft, Put};
 use crate::error::{Error, Result};
 use crate::files::Source;
 use crate::formats::{block, record_file};
-use crate::lesson::{Change, Id, Record, Request};
+use crate::lesson::{Amendment, Change, Id, Record, Request, Signature, closure_reason};
 use crate::ops::decide;
 use crate::plan::Plan;
 use crate::plan::message::Message;
@@ -77,7 +75,7 @@ pub fn settle<'a>(
         .records
         .records
         .iter()
-        .filter(|it| it.request.is_some() && !is_taken(Name::next(it)))
+        .filter(|it| it.request().is_some() && !is_taken(Name::next(it)))
         .collect();
     wanted.sort_by_key(|record| {
         (Reverse(record.severity), record.created(), record.evidence.first().map(|it| it.day))
@@ -107,8 +105,10 @@ impl<'a> Settling<'a> {
         let record = self.outlook.records.get(name.id)?;
         let mut row = Row::new(name, Done::Deleted, Some(sent.asked.as_ref().unwrap_or(record)));
         if let Some(closure) = sent.closure.as_ref().filter(|_| name.is_answered_in(Some(record))) {
-            (row.url, row.detail) =
-                (sent.pull.map(|pull| pull.url.clone()), Some(format!("{}: {}", closure.by, closure.reason)));
+            (row.url, row.detail) = (
+                sent.pull.map(|pull| pull.url.clone()),
+                Some(format!("{}: {}", closure.by, closure_reason(closure.reason.as_deref()))),
+            );
             self.report.add(Row { action: Done::Rejected, ..row });
             return None;
         }
@@ -143,7 +143,7 @@ impl<'a> Settling<'a> {
             return None;
         }
         let why = match record.id == name.id {
-            true => format!("{} is now {} and {}", record.id, record.review, record.state),
+            true => format!("{} is now {} and {}", record.id, record.review(), record.state()),
             false => format!("{} is now part of {}", name.id, record.id),
         };
         site.withdraw(row, &why, self.report).unwrap_or_else(|error| self.fail(name, error));
@@ -215,7 +215,7 @@ impl<'a> Settling<'a> {
             .iter()
             .find(|file| asked::id_at(&file.path, self.site.folder()) == Some(record.id))?;
         let mut approved = asked::record(&file.tip).filter(|_| file.base == file.fork)?;
-        (asked::gather(&mut approved, record) > 0).then(|| {
+        (approved.gather_evidence(record) > 0).then(|| {
             let after = Some(record_file::render(&approved).into_bytes());
             Draft {
                 files: vec![Put { path: file.path.clone(), before: file.tip.clone(), after, mode: None }],
@@ -228,21 +228,21 @@ impl<'a> Settling<'a> {
 
     /// A branch can retire, reinstate or merge only what the base holds and no other branch changes.
     fn can_go_alone(&self, record: &Record) -> bool {
-        let mut touched = [record.id].into_iter().chain(record.merge_into);
-        let is_new = record.request == Some(Request::Promote);
+        let mut touched = [record.id].into_iter().chain(record.merge_into());
+        let is_new = record.request() == Some(Request::Promote);
         touched.all(|id| !self.under_review.contains(&id) && (is_new || self.site.records.get(id).is_some()))
     }
 
     /// The changes of the base that a yes would make.
     fn approval(&self, record: &Record) -> Vec<Change> {
-        let into = record.merge_into.and_then(|id| self.outlook.records.get(id));
-        let signed = Signature { at: self.site.workspace.env.now(), by: NOT_YET_KNOWN };
+        let into = record.merge_into().and_then(|id| self.outlook.records.get(id));
+        let signed = Signature::of_whoever_merges(self.site.workspace.env.now());
         let on_base = |change: Change| {
             let before =
                 change.record().and_then(|it| self.site.records.get(it.id).filter(|known| known.id == it.id));
             Change { before: before.cloned(), ..change }
         };
-        decision::approve(record, into, &Amendment::default(), signed).into_iter().map(on_base).collect()
+        record.approve(into, &Amendment::default(), signed).into_iter().map(on_base).collect()
     }
 
     fn draft(&self, record: &Record) -> Result<Draft> {

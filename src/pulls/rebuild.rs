@@ -3,8 +3,6 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
-
 use super::asked;
 use crate::config::routes::Routes;
 use crate::edge::git::branch::{Put, Versions, merge};
@@ -12,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::files::Snapshot;
 use crate::formats::block::Line;
 use crate::formats::{block, record_file};
-use crate::lesson::{Id, Record};
+use crate::lesson::{self, Id, Record};
 use crate::text::{Content, Document};
 
 /// How many proposals touch each gap between the lines of each file's block. Git merges two
@@ -97,19 +95,7 @@ impl Onto<'_> {
             return Some(file.tip.clone());
         }
         let (tip, current) = (asked::record(&file.tip)?, self.records.get(id)?);
-        let mut record =
-            asked::record(&file.fork).map_or(Some(tip.clone()), |fork| by_field(&fork, current, &tip))?;
-        asked::gather(&mut record, current);
-        current.aliases.iter().for_each(|alias| record.add_alias(*alias));
-        let mut answer = tip.history.last()?.clone();
-        // The answer is the branch's, also where the old base happened to say the same.
-        if answer.action.is_decision() {
-            (record.review, record.state, record.request) = (tip.review, tip.state, tip.request);
-            (record.decided_by, record.reason, record.merge_into) =
-                (tip.decided_by, tip.reason, tip.merge_into);
-        }
-        answer.at = current.history.last().map_or(answer.at, |step| step.at.max(answer.at));
-        record.history = current.history.iter().cloned().chain([answer]).collect();
+        let record = lesson::merge::rebase(asked::record(&file.fork).as_ref(), current, &tip)?;
         Some(Some(record_file::render(&record).into_bytes()))
     }
 
@@ -145,15 +131,4 @@ impl Onto<'_> {
         let line = lines(&file).into_iter().find(|line| line.id == Some(id))?;
         Some(Some(Document::new(file.as_deref()?).splice(vec![(line.range, written.to_owned())])))
     }
-}
-
-/// Each field as the branch has it if the branch changed it, and else as it is now.
-fn by_field(fork: &Record, current: &Record, tip: &Record) -> Option<Record> {
-    let [fork, current, tip] =
-        [fork, current, tip].map(|record| serde_json::to_value(record).unwrap_or_default());
-    let Value::Object(mut fields) = tip else { return None };
-    for (key, value) in fields.iter_mut().filter(|(key, value)| fork[key.as_str()] == **value) {
-        *value = current[key.as_str()].clone();
-    }
-    serde_json::from_value(Value::Object(fields)).ok()
 }

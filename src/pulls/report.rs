@@ -67,7 +67,7 @@ impl Row {
             action,
             id: record.map(|record| record.id),
             title: record.map(|record| record.title.clone()).unwrap_or_default(),
-            request: record.and_then(|record| record.request),
+            request: record.and_then(|record| record.request()),
             url: None,
             detail: None,
             diff: Diff::default(),

@@ -204,7 +204,7 @@ fn drafts(site: &Site<'_>, files: BTreeMap<String, Put>) -> Vec<Draft> {
             continue;
         }
         match (asked::record(&file.before), asked::record(&file.after)) {
-            (None, Some(record)) if record.history.iter().all(|step| step.action == Action::Proposed) => {
+            (None, Some(record)) if record.history().iter().all(|step| step.action == Action::Proposed) => {
                 proposed.push((record, file));
             }
             (before, after) => {
@@ -236,8 +236,8 @@ fn drafts(site: &Site<'_>, files: BTreeMap<String, Put>) -> Vec<Draft> {
 /// The message for a change of one record, from the steps that its history gains.
 pub fn message(change: &Change) -> Message {
     let Some(record) = change.record() else { return Message::new(TITLE) };
-    let is_new = |step: &&Step| change.before.as_ref().is_none_or(|before| !before.history.contains(step));
-    let steps: Vec<_> = record.history.iter().filter(is_new).collect();
+    let is_new = |step: &&Step| change.before.as_ref().is_none_or(|before| !before.history().contains(step));
+    let steps: Vec<_> = record.history().iter().filter(is_new).collect();
     let verb = match steps.last().map(|step| (step.action, step.state)) {
         _ if change.after.is_none() => "Remove merged lesson".to_owned(),
         Some((Action::Rejected | Action::Declined | Action::Merged, _)) => {

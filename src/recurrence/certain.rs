@@ -7,7 +7,7 @@ use crate::lesson::{Event, Id, Record, Verdict};
 /// Sets of ids, each of them one lesson.
 ///
 /// Statements are taken strongest first, and one that contradicts those before it is dropped:
-/// verdicts from the newest back, then the aliases of records, then citations.
+/// people's verdicts and then agents', each from the newest back, then the aliases of records, then citations.
 #[derive(Default)]
 pub struct Certain {
     parents: FxHashMap<Id, Id>,
@@ -97,10 +97,11 @@ impl Certain {
     }
 }
 
-/// The verdicts that still count: a later answer on a pair replaces an earlier one that differs.
+/// The verdicts that still count: a later answer on a pair replaces an earlier one that differs. Those
+/// of people come first, so that no agent overrules one.
 pub fn newest_first(verdicts: &[Event<Verdict>]) -> impl Iterator<Item = &Event<Verdict>> {
     let mut verdicts: Vec<_> = verdicts.iter().collect();
-    verdicts.sort_by(|a, b| b.order().cmp(&a.order()));
+    verdicts.sort_by(|a, b| (b.what.by.is_some(), b.order()).cmp(&(a.what.by.is_some(), a.order())));
     let mut answers = FxHashSet::default();
     verdicts.into_iter().filter(move |Event { what: Verdict { a, b, same, .. }, .. }| {
         let pair = (*a.min(b), *a.max(b));

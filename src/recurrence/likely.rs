@@ -46,7 +46,7 @@ pub fn against_decisions(groups: &Groups<'_>, inputs: Inputs<'_>) -> Vec<Fate> {
         }
         let near = pool.near(at, 0..pool.wordings.len());
         let is_rejected =
-            |to: usize| groups.list[to].record.is_some_and(|record| record.review == Review::Rejected);
+            |to: usize| groups.list[to].record.is_some_and(|record| record.review() == Review::Rejected);
         let certain = &groups.certain;
         let holder = pool
             .best(&near, usize::MAX, |to| is_rejected(to) && !certain.released(group.id, groups.list[to].id));

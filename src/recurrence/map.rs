@@ -54,7 +54,7 @@ impl<'a> Map<'a> {
 
     fn status(&self, at: usize, gate: &Gate) -> Status {
         let group = &self.groups.list[at];
-        match (group.record.map(|record| record.review), &self.fates[at]) {
+        match (group.record.map(|record| record.review()), &self.fates[at]) {
             (Some(Review::Pending), _) => Status::Pending,
             (Some(Review::Approved), _) => Status::Approved,
             (Some(Review::Rejected), _) => Status::Rejected,
@@ -80,7 +80,7 @@ impl<'a> Map<'a> {
             text: text.to_owned(),
             place,
             status: self.status(to, &group.gate),
-            reason: group.record.and_then(|record| record.reason.clone()),
+            reason: group.record.and_then(|record| record.reason().map(str::to_owned)),
             comparison,
         }
     }

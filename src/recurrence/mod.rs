@@ -7,13 +7,16 @@ mod groups;
 mod likely;
 mod map;
 mod merge;
+mod proposal;
 mod survey;
 #[cfg(test)]
 mod tests;
 
 pub use candidate::{Candidate, Neighbour, Question, Seen, Status};
 pub use certain::Certain;
-pub use merge::{Merge, absorb, merges, split};
+pub use certain::newest_first;
+pub use merge::{Merge, merges, split};
+pub use proposal::{propose, refresh};
 pub use survey::{Survey, shortlist, survey};
 
 use crate::config::recurrence::Settings;

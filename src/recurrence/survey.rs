@@ -87,7 +87,7 @@ impl Survey<'_> {
             let (rank, tie) = match &fates[at] {
                 Fate::Joins(tie) | Fate::Held(tie) | Fate::Apart(tie) | Fate::Covered(tie) => {
                     let is_decided =
-                        groups.list[tie.to].record.is_some_and(|it| it.review != Review::Pending);
+                        groups.list[tie.to].record.is_some_and(|it| it.review() != Review::Pending);
                     (usize::from(!is_decided), tie.clone())
                 }
                 Fate::Alone if at.abs_diff(newest) < RECENT => (2, self.related(at)?),

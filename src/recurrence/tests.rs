@@ -1,7 +1,7 @@
 use jiff::{Timestamp, ToSpan};
 
 use super::*;
-use crate::lesson::{Action, Day, Evidence, Id, Link, Review, State, Tag, marks};
+use crate::lesson::{Day, Evidence, Id, Link, Review, State, Tag, marks};
 use crate::matching::Relation;
 
 const EXPORT: &str = "Open an export before calling it finished";
@@ -48,11 +48,7 @@ impl World {
     }
 
     fn record(mut self, title: &str, review: Review) -> Self {
-        let mut record = Record::new(Id::of(title), title, Tag::Rule);
-        record.log(time(self.records.len()), Action::Proposed, None, "");
-        record.review = review;
-        record.reason = (review == Review::Rejected).then(|| "too slow".to_owned());
-        self.records.push(record);
+        self.records.push(Record::reviewed(Id::of(title), title, review, time(self.records.len())));
         self
     }
 

@@ -62,7 +62,7 @@ struct Mark {
 
 /// The places in a record's history of its approvals and changes of state.
 pub fn marked_steps(record: &Record) -> Vec<usize> {
-    let history = &record.history;
+    let history = record.history();
     let is_marked = |at: &usize| {
         history[*at].action == Action::Approved || *at > 0 && history[at - 1].state != history[*at].state
     };
@@ -81,7 +81,7 @@ impl Chart {
         let observations = &assessment.observations;
         let rates = rolling(observations, window.into());
         let latest = *rates.last()?;
-        let steps: Vec<_> = marked_steps(record).into_iter().map(|at| &record.history[at]).collect();
+        let steps: Vec<_> = marked_steps(record).into_iter().map(|at| &record.history()[at]).collect();
         let moments = observations.iter().map(|it| (it.day, it.at));
         let moments: Vec<_> = moments.chain(steps.iter().map(|it| (day_of(it.at), Some(it.at)))).collect();
         let (from, to) = moments.iter().fold((today, today), |(from, to), it| (from.min(it.0), to.max(it.0)));

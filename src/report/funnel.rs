@@ -23,7 +23,7 @@ pub struct Funnel {
 impl Funnel {
     pub fn of(records: &[Record], survey: &Survey<'_>) -> Self {
         let was_approved =
-            |record: &&Record| record.review == Review::Approved || record.last(Action::Approved).is_some();
+            |record: &&Record| record.review() == Review::Approved || record.last(Action::Approved).is_some();
         let recurred = |record: &&Record| survey.candidate(record.id).is_some_and(|it| it.days > 1);
         Self {
             noted: survey.candidates.len(),
@@ -31,7 +31,7 @@ impl Funnel {
             proposed: records.len(),
             proposed_at_once: records.len() - records.iter().filter(recurred).count(),
             approved: records.iter().filter(was_approved).count(),
-            retired: records.iter().filter(was_approved).filter(|it| it.state == State::Inactive).count(),
+            retired: records.iter().filter(was_approved).filter(|it| it.state() == State::Inactive).count(),
         }
     }
 }

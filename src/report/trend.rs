@@ -25,11 +25,11 @@ impl Trend {
 /// One for each state, read from the records' own histories.
 pub fn trends(records: &[Record], now: Timestamp) -> Vec<Trend> {
     let state_then = |record: &Record, weeks_ago: usize| {
-        if weeks_ago == 0 || record.history.is_empty() {
-            return Some(record.state);
+        if weeks_ago == 0 || record.history().is_empty() {
+            return Some(record.state());
         }
         let then = now.checked_sub(SignedDuration::from_hours(weeks_ago as i64 * 7 * 24)).ok()?;
-        record.history.iter().rfind(|step| step.at <= then).map(|step| step.state)
+        record.history().iter().rfind(|step| step.at <= then).map(|step| step.state)
     };
     let trend = |state: &State| {
         let weeks: [usize; WEEKS] = std::array::from_fn(|week| {

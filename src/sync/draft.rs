@@ -7,11 +7,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::config::Config;
-use crate::decision::Signature;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::files::{Snapshot, Source};
-use crate::lesson::{Action, Change, Id, MAX_LESSON_CHARS, Record, Severity, Tag, Warning, vocabulary};
+use crate::lesson::{Change, Id, MAX_LESSON_CHARS, Record, Severity, Signature, Tag, Warning, vocabulary};
 use crate::matching::Matcher;
 use crate::text::wording;
 
@@ -213,8 +212,7 @@ impl<'a> Draft<'a> {
                 Some(routes.choose(tag == Tag::Rule, text, &playbooks, |text| matcher.terms(text)))
             }
         };
-        record.log(self.signed.at, Action::Proposed, None, &format!("written by hand in {}", place.path));
-        Ok(record)
+        Ok(record.proposed(self.signed.at, None, format!("written by hand in {}", place.path)))
     }
 }
 

@@ -46,7 +46,7 @@ pub fn shows_rejection(entry: &Entry, reason: &str) -> bool {
 
 /// Whether the status is what the record says.
 pub fn status_agrees(entry: &Entry, record: &Record) -> bool {
-    match (record.request, &record.reason) {
+    match (record.request(), &record.reason()) {
         (Some(_), _) => answer(entry) == Answer::Pending,
         (None, Some(reason)) => shows_rejection(entry, reason),
         (None, None) => answer(entry) == Answer::Rejected(None),

@@ -2,12 +2,11 @@
 
 use super::conflict;
 use super::draft::{Draft, Effect, Place, title_of, too_long};
-use crate::decision::{self, Amendment, Signature};
 use crate::error::{Flaw, Result};
 use crate::files::{RuleFile, Snapshot};
 use crate::formats::block;
 use crate::formats::block::{Edit, Line};
-use crate::lesson::{Action, Day, Evidence, Id, Link, Record, Tag, marks};
+use crate::lesson::{Action, Amendment, Day, Evidence, Id, Link, Record, Tag, marks};
 use crate::plan::{Plan, Role};
 use crate::text::{Content, Document, markdown, secrets, wording};
 
@@ -69,19 +68,16 @@ pub fn is_left_behind(record: &Record, text: &str) -> bool {
     knows(text) && !knows(&record.title)
 }
 
-/// The record with the operator's wording or file.
-pub fn amended(record: &Record, amendment: &Amendment, signed: Signature<'_>) -> Record {
-    let mut after = record.clone();
-    let detail = decision::amend(&mut after, amendment).join("; ");
-    after.log(signed.at, Action::Edited, Some(signed.by), &detail);
-    after
-}
-
 /// Takes in an amendment that changes something, for a person to confirm.
 pub fn amend(draft: &mut Draft<'_>, record: Record, amendment: &Amendment, place: Place<'_>) {
-    let after = amended(&record, amendment, draft.signed);
+    let after = record.amended(amendment, draft.signed);
     let effect = if amendment.text.is_some() { Effect::Reworded } else { Effect::Edited };
-    draft.decide(effect, &after, place, after.history.last().map_or("", |step| &step.detail));
+    draft.decide(
+        effect,
+        &after,
+        place,
+        &after.history().last().map(|step| step.detail.to_string()).unwrap_or_default(),
+    );
     draft.put(after);
 }
 
@@ -168,7 +164,9 @@ impl Rules {
             if let Some(text) = &text {
                 if !is_fresh && is_left_behind(&record, text) {
                     let amendment = Amendment { text: Some(record.title.clone()), target: None };
-                    amend(draft, Record { title: text.clone(), ..record }, &amendment, place);
+                    let mut record = record;
+                    record.title.clone_from(text);
+                    amend(draft, record, &amendment, place);
                     continue;
                 }
                 if let Some(cause) = too_long(text) {
@@ -332,9 +330,11 @@ pub fn why_not(record: Option<&Record>, file: &RuleFile) -> String {
     match record {
         None => "it has no record".to_owned(),
         Some(record) if file.must_hold(record) => "the block has it twice".to_owned(),
-        Some(record) if record.is_live() => format!("it is approved for {}", decision::place(record)),
-        Some(record) if record.review == crate::lesson::Review::Approved => format!("it is {}", record.state),
-        Some(record) => format!("it is {}", record.review),
+        Some(record) if record.is_live() => format!("it is approved for {}", record.place()),
+        Some(record) if record.review() == crate::lesson::Review::Approved => {
+            format!("it is {}", record.state())
+        }
+        Some(record) => format!("it is {}", record.review()),
     }
 }
 

@@ -6,7 +6,6 @@
 mod conflict;
 mod draft;
 mod entry;
-mod join;
 mod lines;
 mod queue;
 mod records;
@@ -20,15 +19,14 @@ pub use entry::agrees;
 use jiff::Timestamp;
 pub use lines::{is_spacer, says, why_not, words};
 use queue::Queue;
-pub use records::{lacks_approval, logged_state, twins};
+pub use records::twins;
 pub use whole::{Inputs, Unmerged, reconcile};
 
 use crate::config::Config;
-use crate::decision::{Amendment, Signature};
 use crate::error::{FlawKind, Result};
 use crate::files::{Snapshot, Source};
 use crate::formats::block;
-use crate::lesson::{Change, Day, Record, Warning};
+use crate::lesson::{Amendment, Change, Day, Record, Signature, Warning};
 use crate::plan::message::Message;
 use crate::plan::{Plan, Role};
 
@@ -99,5 +97,5 @@ pub fn adopt(
 /// The record with the wording of its rule line as the operator's, if the line says something else.
 pub fn reworded(record: &Record, line: &block::Line, signed: Signature<'_>) -> Option<Record> {
     let text = lines::rewording(line, record).filter(|text| draft::too_long(text).is_none())?;
-    Some(lines::amended(record, &Amendment { text: Some(text), target: None }, signed))
+    Some(record.amended(&Amendment { text: Some(text), target: None }, signed))
 }

@@ -4,12 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, Effect, Place, title_of, too_long};
 use super::status::Answer;
-use super::{conflict, entry, lines, records};
-use crate::decision::{self, Amendment};
+use super::{conflict, entry, lines};
 use crate::error::{Flaw, Result};
 use crate::formats::queue;
 use crate::formats::queue::{Edit, Entry};
-use crate::lesson::{Action, Day, Evidence, Id, Link, Record, Request, Review, Tag, Warning};
+use crate::lesson::{Action, Amendment, Day, Evidence, Id, Link, Record, Request, Review, Tag, Warning};
 use crate::text::{Content, secrets};
 
 pub struct Queue {
@@ -207,7 +206,7 @@ impl Queue {
                 Edit::Drop(names) => {
                     for entry in self.entries.iter().filter(|entry| names.contains(&name(entry))) {
                         let known = record_of(draft, entry)
-                            .map(|record| (record.id, format!("it is {}", record.review)));
+                            .map(|record| (record.id, format!("it is {}", record.review())));
                         let (id, why) = known.unzip();
                         if !is_told(draft, id.unwrap_or_else(|| name(entry))) {
                             let place = Place { path, line: Some(entry.line) };
@@ -240,7 +239,7 @@ fn take_words(draft: &mut Draft<'_>, entry: &Entry) -> Result<Record> {
     if let Some(mut record) = record_of(draft, entry).cloned() {
         if entry::keep(entry, path, &mut record) || entry.id.is_none() {
             let detail = if entry.id.is_none() {
-                format!("it repeats a lesson that is {}", record.review)
+                format!("it repeats a lesson that is {}", record.review())
             } else {
                 String::new()
             };
@@ -261,13 +260,7 @@ fn take_words(draft: &mut Draft<'_>, entry: &Entry) -> Result<Record> {
         let (path, text) = (path.clone(), title.to_owned());
         record.evidence.push(Evidence { day: entry.day, path, line: 0, link: Link::First, text });
     }
-    draft.report(
-        Effect::Proposed,
-        Some(record.id),
-        title,
-        place,
-        &format!("for {}", decision::place(&record)),
-    );
+    draft.report(Effect::Proposed, Some(record.id), title, place, &format!("for {}", record.place()));
     draft.put(record.clone());
     Ok(record)
 }
@@ -282,7 +275,7 @@ fn take_answer(draft: &mut Draft<'_>, entry: &Entry, record: &Record, is_fresh: 
         text: (is_ours && !entry.says(&record.title) && !is_old_wording)
             .then(|| title_of(&entry.title).to_owned()),
         target: entry::target(entry, &draft.config.routes).filter(|target| {
-            is_ours && is_fresh && record.request == Some(Request::Promote) && *target != record.target
+            is_ours && is_fresh && record.request() == Some(Request::Promote) && *target != record.target
         }),
     };
     let mut after = record.clone();
@@ -290,33 +283,36 @@ fn take_answer(draft: &mut Draft<'_>, entry: &Entry, record: &Record, is_fresh: 
         _ if entry::status_agrees(entry, record) => {}
         // An answer that was given before is no new one.
         Answer::Approved
-            if !is_fresh && record.request.is_none() && record.last(Action::Approved).is_some() => {}
+            if !is_fresh && record.request().is_none() && record.last(Action::Approved).is_some() => {}
         Answer::Approved => {
-            let into = record.merge_into.and_then(|id| draft.get(id));
-            let changes = decision::approve(record, into, &amendment, signed);
+            let into = record.merge_into().and_then(|id| draft.get(id));
+            let changes = record.approve(into, &amendment, signed);
             let Some(decided) = changes.last().and_then(|change| change.after.clone()) else { return false };
             let effect =
-                if record.request == Some(Request::Retire) { Effect::Retired } else { Effect::Approved };
+                if record.request() == Some(Request::Retire) { Effect::Retired } else { Effect::Approved };
             let shown = if decided.id == record.id { &decided } else { record };
-            draft.decide(effect, shown, place, decided.history.last().map_or("", |step| &step.detail));
+            draft.decide(
+                effect,
+                shown,
+                place,
+                &decided.history().last().map(|step| step.detail.to_string()).unwrap_or_default(),
+            );
             draft.apply(changes);
             return true;
         }
         Answer::Rejected(Some(reason)) => {
-            let was_given = record
-                .history
-                .iter()
-                .any(|step| step.action.is_decision() && entry::shows_rejection(entry, &step.detail));
-            let Some(rejected) = decision::reject(record, &reason, signed).filter(|_| is_fresh || !was_given)
-            else {
+            let was_given = record.history().iter().any(|step| {
+                step.action.is_decision() && entry::shows_rejection(entry, &step.detail.to_string())
+            });
+            let Some(rejected) = record.reject(&reason, signed).filter(|_| is_fresh || !was_given) else {
                 return false;
             };
             draft.decide(Effect::Rejected, &rejected, place, &reason);
             draft.put(rejected);
             return true;
         }
-        Answer::Pending if is_fresh && is_ours && record.review == Review::Rejected => {
-            after = records::reopen(record, signed);
+        Answer::Pending if is_fresh && is_ours && record.review() == Review::Rejected => {
+            after = record.reopen(signed);
             draft.decide(Effect::Reopened, &after, place, "");
         }
         _ => {}

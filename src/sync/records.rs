@@ -3,12 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::draft::{Draft, Effect, Place};
-use super::join::{join, older};
-use crate::decision::{self, Amendment, Signature};
 use crate::error::Result;
 use crate::files::Snapshot;
 use crate::formats::record_file;
-use crate::lesson::{Action, Event, Id, Record, Request, Review, State, Verdict};
+use crate::lesson::merge::{join, older};
+use crate::lesson::{Event, Id, Record, Review, State, Verdict};
 use crate::recurrence::Certain;
 
 /// Fields that reach no agent, so that anyone may change them.
@@ -26,10 +25,12 @@ pub fn read_edits(draft: &mut Draft<'_>, committed: &Snapshot) -> Result<()> {
         match committed.own(record.id) {
             Some(old) if old == record => {}
             Some(old) => read_edit(draft, old, record, place)?,
-            None if record.review == Review::Pending => {
+            None if record.review() == Review::Pending => {
                 draft.report(Effect::Proposed, Some(record.id), &record.title, place, "");
             }
-            None => draft.decide(Effect::Edited, record, place, &format!("a new record, {}", record.review)),
+            None => {
+                draft.decide(Effect::Edited, record, place, &format!("a new record, {}", record.review()))
+            }
         }
     }
     Ok(())
@@ -43,12 +44,12 @@ fn read_edit(draft: &mut Draft<'_>, old: &Record, record: &Record, place: Place<
         draft.report(Effect::Noted, Some(record.id), &record.title, place, "");
         return Ok(());
     }
-    if old.history != record.history {
+    if old.history() != record.history() {
         draft.decide(Effect::Edited, record, place, &fields.join(", "));
         return Ok(());
     }
     let mut after = record.clone();
-    let is_answer = old.review != record.review;
+    let is_answer = old.review() != record.review();
     fields.retain(|key| {
         *key != "state" && !(is_answer && ["review", "request", "reason", "decided_by"].contains(key))
     });
@@ -56,13 +57,10 @@ fn read_edit(draft: &mut Draft<'_>, old: &Record, record: &Record, place: Place<
         let mut detail = format!("changed by hand: {}", fields.join(", "));
         if old.title != record.title {
             after.title.clone_from(&old.title);
-            decision::reword(&mut after, &record.title);
+            after.reword(&record.title);
             detail = format!("{detail}; reworded from \"{}\"", old.title);
         }
-        // A changed state is judged by itself, against the history.
-        after.state = old.state;
-        after.log(draft.signed.at, Action::Edited, Some(draft.signed.by), &detail);
-        after.state = record.state;
+        after.log_edit(draft.signed, &detail);
         draft.decide(Effect::Edited, &after, place, &detail);
     }
     if is_answer {
@@ -72,38 +70,27 @@ fn read_edit(draft: &mut Draft<'_>, old: &Record, record: &Record, place: Place<
     Ok(())
 }
 
-/// The state that the history leads to.
-pub fn logged_state(record: &Record) -> State {
-    record.history.last().map_or(State::New, |step| step.state)
-}
-
-/// Whether it calls itself approved while its history holds no approval.
-pub fn lacks_approval(record: &Record) -> bool {
-    record.review == Review::Approved
-        && record.last(Action::Approved).or(record.last(Action::Declared)).is_none()
-}
-
 /// Gives a history line to each decision that was only typed into a record's front matter.
 pub fn read_states(draft: &mut Draft<'_>) -> Result<()> {
     let is_odd = |record: &&Record| {
-        let lacks_reason = record.review == Review::Rejected && record.reason.is_none();
-        record.state != logged_state(record) || lacks_approval(record) || lacks_reason
+        let lacks_reason = record.review() == Review::Rejected && record.reason().is_none();
+        record.state() != record.logged_state() || record.lacks_approval() || lacks_reason
     };
     for mut record in draft.records().filter(is_odd).cloned().collect::<Vec<_>>() {
         let place = Place { path: &record_file::path(record.id), line: None };
-        let (claimed, logged) = (record.state, logged_state(&record));
-        record.state = logged;
-        let is_answer = match record.review {
-            Review::Approved => lacks_approval(&record) || claimed.is_live() && !logged.is_live(),
-            Review::Rejected => logged != State::Inactive || record.reason.is_none(),
+        let (claimed, logged) = (record.state(), record.logged_state());
+        record.restore_logged_state();
+        let is_answer = match record.review() {
+            Review::Approved => record.lacks_approval() || claimed.is_live() && !logged.is_live(),
+            Review::Rejected => logged != State::Inactive || record.reason().is_none(),
             Review::Pending => false,
         };
         if is_answer {
             answer(draft, record, place)?;
-        } else if record.review == Review::Approved && claimed == State::Inactive {
-            let reason = record.reason.as_deref().unwrap_or("made inactive by hand");
+        } else if record.review() == Review::Approved && claimed == State::Inactive {
+            let reason = record.reason().unwrap_or("made inactive by hand");
             draft.decide(Effect::Retired, &record, place, reason);
-            decision::retire(&record, reason, draft.signed).into_iter().for_each(|after| draft.put(after));
+            record.retire(reason, draft.signed).into_iter().for_each(|after| draft.put(after));
         } else {
             draft.report(
                 Effect::Restored,
@@ -120,40 +107,21 @@ pub fn read_states(draft: &mut Draft<'_>) -> Result<()> {
 
 /// Makes the decision that the record's `review` claims.
 fn answer(draft: &mut Draft<'_>, record: Record, place: Place<'_>) -> Result<()> {
-    let open = Record {
-        review: Review::Pending,
-        state: State::New,
-        request: Some(Request::Promote),
-        ..record.clone()
+    let Some(after) = record.confirm_typed_review(draft.signed) else {
+        let error = place.error(format!("{} is rejected, but has no reason", record.id));
+        return Err(error.hint("add `reason: why` to its front matter, then run this again"));
     };
-    match (record.review, &record.reason) {
-        (Review::Approved, _) => {
-            draft.decide(Effect::Approved, &record, place, &format!("for {}", decision::place(&record)));
-            draft.apply(decision::approve(&open, None, &Amendment::default(), draft.signed));
+    match record.review() {
+        Review::Approved => {
+            draft.decide(Effect::Approved, &record, place, &format!("for {}", record.place()))
         }
-        (Review::Rejected, Some(reason)) => {
-            draft.decide(Effect::Rejected, &record, place, reason);
-            decision::reject(&open, reason, draft.signed).into_iter().for_each(|after| draft.put(after));
+        Review::Rejected => {
+            draft.decide(Effect::Rejected, &record, place, record.reason().unwrap_or_default())
         }
-        (Review::Rejected, None) => {
-            let error = place.error(format!("{} is rejected, but has no reason", record.id));
-            return Err(error.hint("add `reason: why` to its front matter, then run this again"));
-        }
-        (Review::Pending, _) => {
-            draft.decide(Effect::Reopened, &record, place, "");
-            draft.put(reopen(&record, draft.signed));
-        }
+        Review::Pending => draft.decide(Effect::Reopened, &record, place, ""),
     }
+    draft.put(after);
     Ok(())
-}
-
-/// The record back in the queue, with its last decision taken back.
-pub fn reopen(record: &Record, signed: Signature<'_>) -> Record {
-    let mut after = record.clone();
-    (after.review, after.state, after.request) = (Review::Pending, State::New, Some(Request::Promote));
-    (after.decided_by, after.reason, after.merge_into) = (None, None, None);
-    after.log(signed.at, Action::Reopened, Some(signed.by), "set to pending by hand");
-    after
 }
 
 /// Two records that answer to one id.
@@ -210,7 +178,11 @@ pub fn join_twins(draft: &mut Draft<'_>, verdicts: &[Event<Verdict>]) {
             old.is_live()
                 && (!joined.is_live() || (&old.title, &old.target) != (&joined.title, &joined.target))
         };
-        if loses_rule(&a) || loses_rule(&b) {
+        // Anyone may edit aliases, so a shared one must not reject a proposal or end a rejection.
+        let moves_rejection = a.review() != b.review()
+            && [&a, &b].iter().any(|old| old.review() == Review::Rejected)
+            && (joined.review() != Review::Rejected || Id::of(&a.title) != Id::of(&b.title));
+        if loses_rule(&a) || loses_rule(&b) || moves_rejection {
             draft.decide(Effect::Joined, &joined, place, &detail);
         } else {
             draft.report(Effect::Joined, Some(joined.id), &joined.title, place, &detail);

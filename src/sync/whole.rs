@@ -1,17 +1,16 @@
 //! All of `sync`: every file is read, and every view rewritten.
 
 use super::draft::{Draft, Effect, Place};
-use super::join::join;
 use super::lines::Rules;
 use super::queue::{Queue, masked};
 use super::{Reconciled, conflict, records};
 use crate::config::Config;
-use crate::decision::Signature;
 use crate::error::{FlawKind, Result};
 use crate::files;
 use crate::files::{RuleFile, Snapshot, Source};
 use crate::formats::{queue, record_file};
-use crate::lesson::{Change, Day, Event, Record, Verdict, Warning};
+use crate::lesson::merge::join;
+use crate::lesson::{Change, Day, Event, Record, Signature, Verdict, Warning};
 use crate::plan::{Plan, Role};
 use crate::text::Content;
 
@@ -52,7 +51,7 @@ pub fn reconcile(inputs: &Inputs<'_>) -> Result<Reconciled> {
             Some(record.id),
             &record.title,
             place,
-            &format!("it is {}", record.review),
+            &format!("it is {}", record.review()),
         );
     }
     committed.iter().try_for_each(|committed| records::read_edits(&mut draft, committed))?;

@@ -47,7 +47,7 @@ pub fn steps(
     verdicts::steps(snapshot, knowledge, env.now()).into_iter().for_each(|step| chain.push(step));
 
     for closure in lifecycle::first_closures(&track.closures) {
-        let record = lifecycle::proposal_from(closure, env.day_of(closure.at), rule_file, env.now());
+        let record = lifecycle::proposal_from(closure, env.day_of(closure.at), rule_file, env.now(), "");
         chain.propose(record.into_iter().filter(|record| chain.snapshot.get(record.id).is_none()).collect());
     }
 
@@ -69,7 +69,7 @@ pub fn steps(
         waiting: with(Status::Waiting).count(),
         held: with(Status::Held).count(),
         live: records.iter().filter(|record| record.is_live()).count(),
-        requests: records.iter().filter(|record| record.request.is_some()).count(),
+        requests: records.iter().filter(|record| record.request().is_some()).count(),
     };
     Ok(Due { steps: chain.steps, weighed, warnings: track.warnings })
 }

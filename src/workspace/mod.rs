@@ -10,6 +10,7 @@ pub mod naming;
 pub mod personal;
 pub mod proposals;
 pub mod rules;
+pub mod sessions;
 mod uncommitted;
 pub mod verdicts;
 mod writer;
@@ -21,7 +22,6 @@ pub use knowledge::Knowledge;
 pub use writer::{Applied, Writer};
 
 use crate::config::Config;
-use crate::decision::Signature;
 use crate::edge::env::Env;
 use crate::edge::git::Repo;
 use crate::edge::ledger::{Events, Spool};
@@ -32,7 +32,7 @@ use crate::files;
 use crate::files::{Snapshot, Source};
 use crate::formats::size;
 use crate::formats::size::Gauge;
-use crate::lesson::{Event, Kind};
+use crate::lesson::{Event, Kind, Signature};
 use crate::plan::message::Message;
 use crate::text::wording;
 

@@ -1,7 +1,6 @@
 //! Makes pending records of candidates, for every command that proposes.
 
 use super::{Knowledge, Workspace};
-use crate::decision;
 use crate::files::{self, Source};
 use crate::lesson::Record;
 use crate::plan::message::Message;
@@ -33,7 +32,7 @@ impl<'a> Drafter<'a> {
 
     /// The pending record of a candidate. `by` is an operator who queues it early.
     pub fn draft(&self, candidate: &Candidate, by: Option<&str>) -> Record {
-        decision::propose(
+        crate::recurrence::propose(
             candidate,
             self.route(candidate.as_rule, &candidate.text),
             self.workspace.env.now(),
@@ -49,8 +48,7 @@ pub fn message(records: &[Record]) -> Message {
         _ => format!("Propose {} lessons", records.len()),
     };
     records.iter().fold(Message::new(&subject), |message, record| {
-        let why =
-            record.history.last().map(|step| format!("For {}: {}", decision::place(record), step.detail));
+        let why = record.history().last().map(|step| format!("For {}: {}", record.place(), step.detail));
         let lines = [format!("{} {}", record.id, record.title)].into_iter().chain(why);
         message.paragraph(lines).evidence(&record.evidence).lesson(record.id)
     })

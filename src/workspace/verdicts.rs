@@ -5,7 +5,8 @@ use jiff::Timestamp;
 
 use super::Knowledge;
 use crate::files::Snapshot;
-use crate::lesson::{Action, Change, Record, Request, Review};
+use crate::lesson::merge::{Obstacle, Terms, absorb};
+use crate::lesson::{Action, Change, Event, Id, Record, Review, Verdict};
 use crate::lifecycle::Step;
 use crate::plan::message::Message;
 use crate::recurrence;
@@ -31,18 +32,53 @@ pub fn steps(snapshot: &Snapshot, knowledge: &Knowledge, now: Timestamp) -> Vec<
     }
 }
 
+/// Why `verdict` has no effect, if an opposite one on the same pair outweighs it.
+pub fn overruled(verdict: &Event<Verdict>, all: &[Event<Verdict>]) -> Option<String> {
+    let pair = |Verdict { a, b, .. }: &Verdict| (*a.min(b), *a.max(b));
+    let stands = recurrence::newest_first(all).find(|other| pair(&other.what) == pair(&verdict.what))?;
+    let said = if stands.what.same { "one lesson" } else { "different lessons" };
+    (stands.what.same != verdict.what.same).then(|| match (&stands.what.by, &verdict.what.by) {
+        (Some(person), None) => {
+            format!(
+                "this has no effect: {person} said that they are {said}, and only a person can change that"
+            )
+        }
+        _ => format!(
+            "this has no effect: they were called {said} at {}, which is later than this machine's clock; \
+             set the clock right, or run this again after that time",
+            stands.at
+        ),
+    })
+}
+
+/// Why the records of `a` and `b` stay two although they are called one lesson.
+pub fn obstacle(snapshot: &Snapshot, knowledge: &Knowledge, a: Id, b: Id) -> Option<String> {
+    let ids = [snapshot.get(a)?.id, snapshot.get(b)?.id];
+    let owed = recurrence::merges(&snapshot.records, &knowledge.verdicts);
+    let Merge { keep, gone, terms, .. } =
+        owed.into_iter().find(|it| ids.contains(&it.keep) && ids.contains(&it.gone))?;
+    match terms {
+        Terms::AtOnce | Terms::OnRequest => None,
+        Terms::Never(Obstacle::NeedsPerson) => Some(format!(
+            "the two records stay apart, since joining them would make or change a decision; \
+             a person can join them with `lessons link {keep} {gone}`"
+        )),
+        Terms::Never(Obstacle::OppositeDecisions) => Some(format!(
+            "the two records stay apart, since {keep} is approved and {gone} is rejected; \
+             a person can settle that with `lessons retire {keep}` or `lessons approve {gone}`"
+        )),
+    }
+}
+
 fn merge(snapshot: &Snapshot, owed: &Merge, now: Timestamp) -> Option<Step> {
     let (keep, gone) = (snapshot.get(owed.keep)?, snapshot.get(owed.gone)?);
     let by = owed.by.as_deref();
-    let (subject, changes) = if owed.needs_operator {
+    let (subject, changes) = if owed.terms == Terms::OnRequest {
         let mut asked = gone.clone();
-        (asked.request, asked.merge_into) = (Some(Request::Retire), Some(keep.id));
-        asked.log(now, Action::Requested, None, &format!("the same lesson as {}: {}", keep.id, keep.title));
+        asked.ask_to_merge(keep, now);
         (format!("Ask to merge {} into {}", gone.id, keep.id), vec![Change::update(gone, asked)])
     } else {
-        let mut kept = keep.clone();
-        recurrence::absorb(&mut kept, gone, now, by);
-        let changes = vec![Change::remove(gone), Change::update(keep, kept)];
+        let changes = vec![Change::remove(gone), Change::update(keep, absorb(keep, gone, now, by)?)];
         (format!("Merge {} into {}", gone.id, keep.id), changes)
     };
     let why = format!("Why: {} says that they are one lesson.", by.unwrap_or("an agent's verdict"));
@@ -66,7 +102,7 @@ fn splits(snapshot: &Snapshot, knowledge: &Knowledge, now: Timestamp) -> Vec<Ste
             let message = Message::new(&format!("Restore the rejection of {id}: {}", after.title)).lesson(id);
             return Step { changes: vec![Change::create(after)], message, rule: None };
         };
-        let why = after.history.last().map(|step| format!("Why: a verdict names {}.", step.detail));
+        let why = after.history().last().map(|step| format!("Why: a verdict names {}.", step.detail));
         let short = survey.candidate(id).filter(|it| it.days < it.needed && is_untouched(before));
         let (subject, change) = match short {
             Some(_) => (format!("Withdraw {id}"), Change::remove(before)),
@@ -81,8 +117,8 @@ fn splits(snapshot: &Snapshot, knowledge: &Knowledge, now: Timestamp) -> Vec<Ste
 
 /// Whether the notes alone made this record, so that removing it loses nothing.
 fn is_untouched(record: &Record) -> bool {
-    let is_automatic = record.history.iter().all(|step| step.by.is_none() && step.action != Action::Merged);
+    let is_automatic = record.history().iter().all(|step| step.by.is_none() && step.action != Action::Merged);
     let is_from_notes = record.guardrail.is_none() && record.evidence.iter().all(|seen| seen.line > 0);
     let has_prose = !(record.body.trim().is_empty() && record.extra.trim().is_empty());
-    record.review == Review::Pending && is_automatic && is_from_notes && !has_prose
+    record.review() == Review::Pending && is_automatic && is_from_notes && !has_prose
 }

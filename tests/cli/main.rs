@@ -30,5 +30,6 @@ mod reflect;
 #[cfg(unix)]
 mod review;
 mod rule_files;
+mod sessions;
 mod tidy;
 mod timeline;

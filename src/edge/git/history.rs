@@ -38,12 +38,12 @@ impl History {
     /// The commit that brought each line of `record`'s history, as a place in `commits`. `places`
     /// are those of the commits that changed it, newest first.
     pub fn origins(&self, record: &Record, places: &[usize]) -> Vec<Option<usize>> {
-        let (mut origins, mut before) = (vec![None; record.history.len()], &[][..]);
+        let (mut origins, mut before) = (vec![None; record.history().len()], &[][..]);
         for place in places.iter().rev() {
             let commit = &self.commits[*place];
             let Some(own) = commit.lessons.iter().position(|id| *id == record.id) else { continue };
             let after = &commit.histories[own];
-            for (line, step) in record.history.iter().enumerate() {
+            for (line, step) in record.history().iter().enumerate() {
                 if after.get(line) == Some(step) && before.get(line) != Some(step) {
                     origins[line] = Some(*place);
                 }
@@ -128,7 +128,7 @@ fn histories(repository: &Repository, records: Option<git2::Oid>, lessons: &[Id]
     let records = records.and_then(|oid| repository.find_tree(oid).ok());
     let history = |id: &Id| {
         let blob = repository.find_blob(records.as_ref()?.get_name(&format!("{id}.md"))?.id()).ok()?;
-        Some(record_file::parse(blob.content()).ok()?.history)
+        Some(record_file::parse(blob.content()).ok()?.history().to_vec())
     };
     lessons.iter().map(|id| history(id).unwrap_or_default()).collect()
 }

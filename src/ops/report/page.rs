@@ -111,7 +111,7 @@ impl Page {
                 is_debt: assessed.debt.iter().any(|debt| debt.id == record.id),
                 pinned: record.pinned,
                 check_hook: record.check_hook.clone(),
-                reason: record.reason.clone(),
+                reason: record.reason().map(str::to_owned),
                 observed: assessment.observed,
                 recent: assessment.recent,
                 numbers: assessment.numbers(),

@@ -1,6 +1,8 @@
 //! Verdicts, and what they ask of records.
 
 use super::*;
+use crate::lesson::Signature;
+use crate::lesson::merge::{Terms, absorb};
 
 #[test]
 fn a_later_verdict_corrects_an_earlier_one() {
@@ -45,10 +47,10 @@ fn two_records_stay_two_until_the_newer_is_merged_into_the_older() {
         .record(DISTANT, Review::Pending)
         .verdict(DISTANT, EXPORT, true, None);
     assert_eq!(world.candidates().len(), 2);
-    let merge = Merge { keep: Id::of(EXPORT), gone: Id::of(DISTANT), needs_operator: false, by: None };
+    let merge = Merge { keep: Id::of(EXPORT), gone: Id::of(DISTANT), terms: Terms::AtOnce, by: None };
     assert_eq!(merges(&world.records, &world.verdicts), [merge]);
     let gone = world.records.remove(1);
-    absorb(&mut world.records[0], &gone, time(200), None);
+    world.records[0] = absorb(&world.records[0], &gone, time(200), None).unwrap();
     assert_eq!(world.records[0].aliases, [gone.id]);
     assert_eq!(merges(&world.records, &world.verdicts), []);
 }
@@ -59,8 +61,10 @@ fn an_approved_record_goes_only_by_request_and_a_refusal_lasts() {
         .record(EXPORT, Review::Approved)
         .record(DISTANT, Review::Approved)
         .verdict(EXPORT, DISTANT, true, None);
-    assert!(merges(&world.records, &world.verdicts)[0].needs_operator);
-    world.records[1].log(time(200), Action::Declined, Some("Ada"), "");
+    assert_eq!(merges(&world.records, &world.verdicts)[0].terms, Terms::OnRequest);
+    let keep = world.records[0].clone();
+    world.records[1].ask_to_merge(&keep, time(199));
+    world.records[1] = world.records[1].reject("", Signature { at: time(200), by: "Ada" }).unwrap();
     assert_eq!(merges(&world.records, &world.verdicts), []);
 }
 
@@ -73,12 +77,12 @@ fn a_merge_that_was_taken_back_is_not_owed() {
 
 #[test]
 fn a_merge_does_not_bring_a_rejected_lesson_back() {
-    let mut world = World::default().record(EXPORT, Review::Pending).record(DISTANT, Review::Rejected);
-    let gone = Record { state: State::Inactive, ..world.records.remove(1) };
-    absorb(&mut world.records[0], &gone, time(200), None);
-    let Record { review, state, request, reason, .. } = &world.records[0];
+    let world = World::default().record(EXPORT, Review::Pending).record(DISTANT, Review::Rejected);
+    let merged = |by| absorb(&world.records[0], &world.records[1], time(200), by);
+    assert_eq!(merged(None), None);
+    let record = merged(Some("Ada")).unwrap();
     assert_eq!(
-        (*review, *state, *request, reason.as_deref()),
+        (record.review(), record.state(), record.request(), record.reason()),
         (Review::Rejected, State::Inactive, None, Some("too slow"))
     );
 }

@@ -1,9 +1,11 @@
-//! Two versions of one lesson as one, the same whichever of them is "ours".
+//! Two versions of one lesson as one.
 
-use crate::lesson::{Action, Evidence, Id, Link, Record, Review, Step, Tag};
+use super::fields::{Merged, Takes, merge};
+use crate::lesson::{Action, Detail, Record, Review, Step, Tag};
 
 /// Evidence and history are joined. A decision beats a proposal, and the latest decision wins. What
-/// one side took out of `base`, as a revert does, stays out.
+/// one side took out of `base`, as a revert does, stays out. The result is the same whichever
+/// side is "ours".
 pub fn join(base: Option<&Record>, a: &Record, b: &Record) -> Record {
     let blank = Record::new(a.id, "", Tag::Untagged);
     let base = base.unwrap_or(&blank);
@@ -17,51 +19,67 @@ pub fn join(base: Option<&Record>, a: &Record, b: &Record) -> Record {
         (latest, reverted, record.review != Review::Pending, moved, record.review, format!("{record:?}"))
     };
     let (winner, loser) = if rank(a) >= rank(b) { (a, b) } else { (b, a) };
-    let mut joined = winner.clone();
-    macro_rules! unless_changed_here {
-        ($($field:ident),+) => {$(
-            if winner.$field == base.$field {
-                joined.$field = loser.$field.clone();
-            }
-        )+};
-    }
-    unless_changed_here!(
-        tag, severity, who, stages, scope, paths, topics, level, check_hook, guardrail, pinned
-    );
     // An approval is of one wording for one file, and no other may pass under it.
-    if winner.last(Action::Approved).is_none_or(|approval| loser.history.contains(approval)) {
-        unless_changed_here!(title, original, target);
-    }
-    joined.body = join_text(&base.body, &winner.body, &loser.body, |text| {
-        text.split("\n\n").map(|paragraph| format!("\n\n{paragraph}")).collect()
-    });
-    // YAML allows a key once, so the other side's version of it is kept as a comment.
-    joined.extra = join_text(&base.extra, &winner.extra, &loser.extra, |text| {
-        text.lines().map(|line| format!("# {}\n", line.trim_start_matches(['#', ' ']))).collect()
-    });
-
+    let wording = winner.last(Action::Approved).is_none_or(|approval| loser.history.contains(approval));
+    let Merged { record: mut joined, left_out } =
+        merge(base, winner, loser, Takes { wording, routing: true });
     joined.id = older(a, b).id;
-    let gone = lost(&base.aliases, &a.aliases, &b.aliases);
-    let mut names: Vec<Id> = a.ids().chain(b.ids()).filter(|id| !gone.contains(&id)).collect();
-    names.sort_unstable();
-    joined.aliases.clear();
-    names.into_iter().for_each(|id| joined.add_alias(id));
-    joined.evidence = join_evidence(winner, loser);
+    joined.aliases.push(winner.id);
+    joined.aliases.retain(|alias| *alias != joined.id);
+    joined.aliases.sort_unstable();
 
     let later = winner.history.iter().filter(|step| !loser.history.contains(step));
     joined.history =
         loser.history.iter().chain(later).filter(|step| !undone.contains(step)).cloned().collect();
     joined.history.sort_by_key(|step| step.at);
-    if let Some(last) = joined.history.last().filter(|last| last.state != joined.state || a.id != b.id) {
-        // The clock is not asked, so that two clones which settle the same merge write the same file.
-        let (at, gone) = (last.at, if joined.id == a.id { b } else { a });
-        let detail = match a.id == b.id {
-            true => format!("two versions were joined, and the {} one stands", joined.review),
-            false => format!("{} ({}): {}", gone.id, gone.review, gone.title),
-        };
-        joined.log(at, Action::Merged, None, &detail);
+    // The clock is not asked, so that two clones which settle the same merge write the same file.
+    let Some(&Step { at, state, .. }) = joined.history.last() else { return joined };
+    if !left_out.is_empty() {
+        joined.log(
+            at,
+            Action::Merged,
+            None,
+            format!("not taken from the other version: {}", left_out.join(", ")),
+        );
+    }
+    if a.id != b.id {
+        let gone = if joined.id == a.id { b } else { a };
+        let detail = Detail::Absorbed { id: gone.id, review: gone.review, title: gone.title.clone() };
+        joined.log(at, Action::Merged, None, detail);
+    } else if state != joined.state {
+        let detail = format!("two versions were joined, and the {} one stands", joined.review);
+        joined.log(at, Action::Merged, None, detail);
     }
     joined
+}
+
+/// The record that a proposal's branch has at its `tip`, as a change of the `current` one. `fork` is
+/// the record that the branch began from. The answer stays the branch's.
+pub fn rebase(fork: Option<&Record>, current: &Record, tip: &Record) -> Option<Record> {
+    let blank = Record::new(tip.id, "", Tag::Untagged);
+    // Only certain sightings are added: nobody who reviews the branch was shown the others.
+    let other = Record { evidence: Vec::new(), ..current.clone() };
+    let takes = Takes { wording: fork.is_some(), routing: true };
+    let Merged { mut record, left_out } = merge(fork.unwrap_or(&blank), tip, &other, takes);
+    record.gather_evidence(current);
+    let mut answer = tip.history.last()?.clone();
+    if !answer.action.is_decision() && fork.is_some() {
+        record = record.with_decision_of(current);
+        answer.state = record.state;
+    }
+    if !left_out.is_empty() {
+        answer.detail = format!("{}; not taken from the base: {}", answer.detail, left_out.join(", ")).into();
+    }
+    answer.at = current.history.last().map_or(answer.at, |step| step.at.max(answer.at));
+    record.history = current.history.iter().cloned().chain([answer]).collect();
+    Some(record)
+}
+
+impl Record {
+    fn with_decision_of(self, other: &Self) -> Self {
+        let Self { review, state, request, merge_into, decided_by, reason, .. } = other.clone();
+        Self { review, state, request, merge_into, decided_by, reason, ..self }
+    }
 }
 
 pub fn older<'a>(a: &'a Record, b: &'a Record) -> &'a Record {
@@ -79,40 +97,12 @@ fn lost<'a, T: PartialEq>(base: &'a [T], a: &[T], b: &[T]) -> Vec<&'a T> {
     base.iter().filter(|item| !a.contains(item) || !b.contains(item)).collect()
 }
 
-/// The side that changed, or the winner's text with those of the loser's `pieces` that it lacks.
-fn join_text(base: &str, winner: &str, loser: &str, pieces: impl Fn(&str) -> Vec<String>) -> String {
-    if winner == base || loser == base {
-        return if winner == base { loser } else { winner }.to_owned();
-    }
-    let known = pieces(winner);
-    let added: String = pieces(loser).into_iter().filter(|piece| !known.contains(piece)).collect();
-    format!("{winner}{added}").trim_start_matches('\n').to_owned()
-}
-
-fn join_evidence(winner: &Record, loser: &Record) -> Vec<Evidence> {
-    let is_new = |new: &&Evidence| {
-        !winner
-            .evidence
-            .iter()
-            .any(|known| (known.day, &known.path, &known.text) == (new.day, &new.path, &new.text))
-    };
-    let mut evidence: Vec<_> =
-        winner.evidence.iter().chain(loser.evidence.iter().filter(is_new)).cloned().collect();
-    evidence.sort();
-    evidence.sort_by_key(|evidence| evidence.day.is_none());
-    for later in evidence.iter_mut().filter(|evidence| evidence.link == Link::First).skip(1) {
-        later.link = Link::Exact;
-    }
-    evidence
-}
-
 #[cfg(test)]
 mod tests {
     use jiff::Timestamp;
 
     use super::*;
-    use crate::decision::{self, Amendment, Signature};
-    use crate::lesson::State;
+    use crate::lesson::{Amendment, Evidence, Id, Link, Signature, State};
 
     fn on(day: i8) -> Signature<'static> {
         Signature { at: format!("2026-03-{day:02}T10:00:00Z").parse::<Timestamp>().unwrap(), by: "Ada" }
@@ -130,7 +120,7 @@ mod tests {
 
     fn approved(record: &Record, day: i8, text: Option<&str>) -> Record {
         let amendment = Amendment { text: text.map(str::to_owned), target: None };
-        decision::approve(record, None, &amendment, on(day)).remove(0).after.unwrap()
+        record.approve(None, &amendment, on(day)).remove(0).after.unwrap()
     }
 
     /// The join, which must not depend on the order, and must end its history in its own state.
@@ -158,11 +148,13 @@ mod tests {
     #[test]
     fn the_latest_decision_wins_with_its_own_wording() {
         let base = proposed(3);
-        let rejected = decision::reject(&base, "too vague", on(6)).unwrap();
+        let rejected = base.reject("too vague", on(6)).unwrap();
         assert_eq!(joined(Some(&base), &approved(&base, 5, None), &rejected).review, Review::Rejected);
         assert_eq!(joined(Some(&base), &approved(&base, 7, None), &rejected).review, Review::Approved);
         let reworded = approved(&base, 5, Some("Pin the compiler"));
         assert_eq!(joined(Some(&base), &reworded, &approved(&base, 7, None)).title, "Pin it");
+        let history = joined(Some(&base), &reworded, &approved(&base, 7, None)).history;
+        assert!(history.last().unwrap().detail.to_string().ends_with("wording \"Pin the compiler\""));
     }
 
     #[test]

@@ -1,0 +1,1 @@
+//! The sessions of this workspace, as a reader gets them.

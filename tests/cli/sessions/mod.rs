@@ -1,0 +1,1 @@
+//! Lessons from the transcripts of sessions.
