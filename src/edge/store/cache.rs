@@ -83,6 +83,12 @@ fn look_at(entry: &DirEntry, settled: i64) -> Option<(String, Stamp)> {
     Some((entry.file_name().into_string().ok()?, stamp.map(|(stamp, _)| stamp)))
 }
 
+/// A digest of a file's metadata, or `None` if it changed too lately for that to vouch for its content.
+pub fn settled_stamp(file: &Metadata) -> Stamp {
+    let (stamp, changed) = stamp(file)?;
+    (changed < env::real_time().as_second() - SETTLING_SECONDS).then_some(stamp)
+}
+
 /// The digest, and the second of the file's latest change.
 #[cfg(unix)]
 fn stamp(file: &Metadata) -> Option<(u64, i64)> {
@@ -100,14 +106,14 @@ fn stamp(file: &Metadata) -> Option<(u64, i64)> {
     ))
 }
 
-fn digest(value: impl Hash) -> u64 {
+pub fn digest(value: impl Hash) -> u64 {
     let mut hasher = FxHasher::default();
     value.hash(&mut hasher);
     hasher.finish()
 }
 
-/// Ties a cache to its content, and to the very build that parsed the records.
-fn seal(payload: &[u8]) -> Option<[u8; 8]> {
+/// Ties a cache to its content, and to the very build that wrote it.
+pub fn seal(payload: &[u8]) -> Option<[u8; 8]> {
     let build = stamp(&fs::metadata(std::env::current_exe().ok()?).ok()?)?;
     Some(digest((env!("CARGO_PKG_VERSION"), build, payload)).to_le_bytes())
 }
