@@ -81,6 +81,8 @@ pub enum FlawKind {
     Newer,
     /// It lies where one of our files belongs, but is something else.
     Foreign,
+    /// The last commit has it, and the work tree does not.
+    Missing,
 }
 
 impl Flaw {
@@ -116,6 +118,10 @@ impl Flaw {
             FlawKind::Conflict => "run `lessons sync` to settle the conflict",
             FlawKind::Newer => "upgrade lessons; the file is left as it is",
             FlawKind::Foreign => "move the file elsewhere; it is left as it is",
+            FlawKind::Missing => {
+                "bring it back with `git restore`, or in a sparse checkout `git sparse-checkout add .lessons`; \
+                 if you deleted it on purpose, run `lessons sync`"
+            }
         }
     }
 

@@ -69,7 +69,7 @@ pub struct Desk<'a> {
 
 impl<'a> Desk<'a> {
     pub fn load(workspace: &'a Workspace) -> Result<Self> {
-        let snapshot = workspace.snapshot()?;
+        let snapshot = workspace.snapshot_or_missing()?;
         Ok(Self { workspace, knowledge: Knowledge::load(workspace, &workspace.disk, &snapshot)?, snapshot })
     }
 

@@ -30,7 +30,7 @@ impl Outlook {
     ) -> Result<Self> {
         let (workspace, files) = (site.workspace, &rolling.files);
         let mut records = rolling.records.clone();
-        let own = workspace.snapshot()?;
+        let own = workspace.snapshot_or_missing()?;
         own.require_whole()?;
         let ahead = add_own(site, &mut records, &own);
         if site.carries_all() {

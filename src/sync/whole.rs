@@ -157,6 +157,10 @@ fn settle_records(inputs: &Inputs<'_>) -> Result<(Snapshot, Vec<Record>)> {
         });
         joined.push(join(base.and_then(|bytes| parse(bytes).ok()).as_ref(), &ours?, &theirs?));
     }
+    // A deletion is an edit like another. A file that a sparse checkout hides is none.
+    let is_deleted =
+        |path: &String| inputs.committed.is_none() || inputs.uncommitted.binary_search(path).is_ok();
+    found.damaged.retain(|damage| damage.flaw.kind != FlawKind::Missing || !is_deleted(&damage.path));
     found.require_whole()?;
     found.apply(&joined.iter().cloned().map(Change::create).collect::<Vec<_>>());
     Ok((found, joined))

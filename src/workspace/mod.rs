@@ -1,6 +1,7 @@
 //! The folder that a command works in, and the way to everything in it.
 
 pub mod assess;
+mod committed;
 pub mod deferral;
 pub mod due;
 pub mod findings;

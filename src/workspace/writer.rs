@@ -72,7 +72,7 @@ impl<'a> Writer<'a> {
         let warnings = lock.as_ref().map(|lock| lock.recovered.clone()).unwrap_or_default();
         Ok(Some(Self {
             workspace,
-            snapshot: workspace.snapshot()?,
+            snapshot: workspace.snapshot_or_missing()?,
             warnings,
             files: Overlay::new(&workspace.disk),
             lock,

@@ -131,3 +131,52 @@ fn a_merge_keeps_the_routing_of_both_proposals() {
     let record = &sandbox.json(&["show", &a])["record"];
     assert_eq!((&record["who"], &record["topics"]), (&json!(["builder"]), &json!(["sheets"])));
 }
+
+#[test]
+fn an_agents_link_neither_erases_a_rejection_nor_makes_one() {
+    for other_is_approved in [true, false] {
+        let sandbox = Sandbox::new();
+        let other = if other_is_approved { sandbox.approved(RULE) } else { sandbox.proposed(RULE) };
+        sandbox.set_now("2026-03-11T12:00:00Z");
+        let rejected = sandbox.proposed(DISTANT);
+        sandbox.ok(&["reject", &rejected, "--reason", "Too narrow"]);
+        let records = || sandbox.git(&["rev-parse", "HEAD:.lessons/records"]);
+        let before = records();
+        assert_has(&as_agent(&sandbox, &["link", &other, &rejected]).exits(0).stderr, "stay apart");
+        as_agent(&sandbox, &["maintain"]).exits(0);
+        assert_eq!(records(), before);
+    }
+}
+
+#[test]
+fn a_link_that_is_outweighed_says_so() {
+    let sandbox = Sandbox::new();
+    sandbox.note("2026-03-05", &format!("[RULE] {RULE}"));
+    sandbox.note("2026-03-09", &format!("[RULE] {DISTANT}"));
+    let (a, b) = (id(&sandbox, RULE), id(&sandbox, DISTANT));
+    sandbox.ok(&["link", &a, &b]);
+    sandbox.set_now("2026-03-11T12:00:00Z");
+    assert_has(&as_agent(&sandbox, &["link", &a, &b, "--different"]).exits(0).stderr, "Operator said");
+    sandbox.set_now("2026-03-10T11:55:00Z");
+    assert_has(&sandbox.run(&["link", &a, &b, "--different"]).exits(0).stderr, "this machine's clock");
+    assert_eq!(candidate(&sandbox, RULE)["status"], "ready");
+}
+
+#[test]
+fn a_merge_keeps_a_check_and_names_what_it_leaves_out() {
+    let sandbox = Sandbox::new();
+    sandbox.script("check.sh", r#"echo '{"pass": true}'"#);
+    sandbox.commit_all("Add a check");
+    let older = sandbox.approved(RULE);
+    sandbox.set_now("2026-03-11T12:00:00Z");
+    let newer = sandbox.approved(DISTANT);
+    sandbox.ok(&["edit", &newer, "--who", "builder"]);
+    let path = format!(".lessons/records/{newer}.md");
+    sandbox.write(&path, sandbox.read(&path).replacen("\n---", "\ncheck_hook: check.sh\n---", 1));
+    sandbox.commit_all("Attach the check");
+    sandbox.ok(&["link", &older, &newer]);
+    sandbox.ok(&["approve", &newer]);
+    let record = &sandbox.json(&["show", &older])["record"];
+    assert_eq!((&record["check_hook"], &record["who"]), (&json!("check.sh"), &json!([])));
+    assert_has(&record["history"].to_string(), "who builder");
+}

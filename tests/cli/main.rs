@@ -20,6 +20,7 @@ mod lifecycle;
 mod links;
 mod maintain;
 mod manners;
+mod missing;
 mod note;
 mod overview;
 mod packets;

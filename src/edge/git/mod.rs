@@ -11,6 +11,7 @@ mod hooks;
 mod journal;
 mod lock;
 pub mod paths;
+mod records;
 pub mod remote;
 mod repo;
 mod run;

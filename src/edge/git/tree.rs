@@ -37,6 +37,12 @@ impl Repo {
         Ok(self.tree_of(&lines, |[mode, _, oid]| Some((mode, oid))))
     }
 
+    /// The files in one folder of the workspace, in a commit.
+    pub fn tree_below(&self, commit: &str, dir: &str) -> Result<Tree> {
+        let git = self.git(&["--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", &self.full(dir)]);
+        Ok(self.tree_of(&git.fields()?, |[mode, _, oid]| Some((mode, oid))))
+    }
+
     /// The workspace in the index, or in the one that is being committed. Unmerged files are left out.
     pub fn staged(&self) -> Result<Tree> {
         self.index_tree(self.index_in_use().as_deref())

@@ -5,5 +5,6 @@ mod disk;
 pub mod findings;
 pub mod note_file;
 pub mod notes;
+pub mod sealed;
 
 pub use disk::{Disk, is_executable, make_ignored_dir, put, read_file};

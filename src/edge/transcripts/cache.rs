@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::Outline;
 use crate::edge::env;
-use crate::edge::store::cache::seal;
 use crate::edge::store::put;
+use crate::edge::store::sealed::seal;
 use crate::lesson::Id;
 
 /// More than the outlines of the most passages that are looked at can take up.

@@ -12,7 +12,8 @@ use walkdir::WalkDir;
 use super::scope::Scope;
 use super::summary::warning;
 use crate::edge::env;
-use crate::edge::store::cache::{digest, settled_stamp};
+use crate::edge::store::cache::settled_stamp;
+use crate::edge::store::sealed::digest;
 use crate::lesson::{Id, Warning};
 use crate::sessions::Client;
 
