@@ -3,6 +3,8 @@
 pub mod check;
 pub mod guards;
 pub mod lifecycle;
+pub mod matching;
+pub mod notes;
 pub mod packet;
 pub mod pull_requests;
 pub mod recurrence;
@@ -17,7 +19,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::error::Flaw;
 use crate::lesson::vocabulary;
-use crate::{matching, notes, text};
+use crate::text;
 
 pub const PATH: &str = ".lessons/config.yaml";
 

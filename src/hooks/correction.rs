@@ -1,50 +1,43 @@
 //! Tells when a prompt corrects the agent, which is the moment to write a lesson down.
 
-use crate::text::wording::is_cjk;
+use crate::text::phrases::{self, Hit, Phrases};
+use crate::text::words;
 
 /// It is worded as a fact of the project: agents distrust context that reads like a command from nowhere.
 pub const REMINDER: &str = "That prompt reads as a correction. If it is one, this project's practice is to \
     write the note first: `lessons note \"what to do next time\" --tag rule`.";
-
-const CUES: &str = include_str!("words/corrections.txt");
 
 /// A correction comes at the start. What follows is mostly the work, or pasted matter.
 const CHARS_READ: usize = 500;
 
 pub fn is_one(prompt: &str) -> bool {
     let text = own_words(prompt);
-    let section = |name: &'static str| {
-        let lines = CUES.lines().skip_while(move |line| *line != name).skip(1);
-        lines.take_while(|line| !line.is_empty()).flat_map(|line| line.split(", "))
-    };
-    let spaced = |cue: &str| if cue.contains(is_cjk) { cue.to_owned() } else { format!(" {cue} ") };
-    let opens = |cue: &str| text.trim_start().starts_with(spaced(cue).trim_start());
-    let text = section("[harmless]").fold(text.clone(), |text, phrase| text.replace(&spaced(phrase), " _ "));
-    // A bare "no" answers a question.
-    let is_harmless =
-        text.starts_with(" _ ") || matches!(text.trim(), "no |" | "nope |" | "nein |" | "não |" | "нет |");
-    !is_harmless && section("[opening]").any(opens)
-        || section("[anywhere]").any(|cue| text.contains(&spaced(cue)))
+    let hits = Phrases::new(words::of("corrections")).find(&text);
+    let of = |list: &'static str| hits.iter().filter(move |hit| hit.label == list).map(|hit| &hit.range);
+    let mut signs =
+        of("opening").filter(|sign| sign.start == 0 && !only_answers(&text, &hits)).chain(of("anywhere"));
+    signs.any(|sign| !of("harmless").any(|harmless| harmless.start < sign.end && sign.start < harmless.end))
 }
 
-/// The prompt's first words, without code and quotations: in lower case, without apostrophes, with
-/// `|` for a pause, and with a space on either side of each.
+/// Whether an opening "no" stands alone, or goes on to say that all is well: "No, that is fine".
+fn only_answers(text: &str, hits: &[Hit<&str>]) -> bool {
+    let is_in = |list: &str, at: usize| hits.iter().any(|hit| hit.label == list && hit.range.contains(&at));
+    let clause: Vec<_> = phrases::words(text)
+        .skip_while(|(word, at)| *word == "|" || is_in("answer", *at))
+        .map_while(|(word, at)| (word != "|").then_some(at))
+        .collect();
+    is_in("answer", 0)
+        && clause.iter().all(|at| is_in("content", *at) || is_in("padding", *at))
+        && (clause.is_empty() || clause.iter().any(|at| is_in("content", *at)))
+}
+
+/// The prompt from its first word, without code, quotations and apostrophes.
 fn own_words(prompt: &str) -> String {
     let start: String = prompt.trim_start().chars().take(CHARS_READ).collect();
     let lines: Vec<_> = start.lines().filter(|line| !line.trim_start().starts_with('>')).collect();
-    let text =
-        lines.join("\n").to_lowercase().replace("```", "`").replace(['\'', '’'], "").replace(" - ", ",");
-    let prose = text.split(['`', '"', '“', '”']).step_by(2).flat_map(|part| part.chars().chain([' ']));
-    let marked: String = prose
-        .map(|c| match c {
-            c if c.is_alphanumeric() => c.to_string(),
-            c if ",.!?;:—–…\n，。！？、".contains(c) => " | ".to_owned(),
-            _ => " ".to_owned(),
-        })
-        .collect();
-    let mut words: Vec<_> = marked.split_whitespace().chain(["|"]).collect();
-    words.dedup_by(|a, b| *a == "|" && *b == "|");
-    format!(" {} ", words.join(" "))
+    let text = phrases::fold(&lines.join(" | ")).replace("```", "`").replace('\'', "");
+    let prose: Vec<_> = text.split(['`', '"', '“', '”']).step_by(2).collect();
+    prose.join(" ").trim_start_matches(|c: char| !c.is_alphanumeric()).to_owned()
 }
 
 #[cfg(test)]
@@ -65,6 +58,9 @@ mod tests {
             "How many times do I have to say it",
             "Stop adding comments everywhere",
             "Wrong!",
+            "No, that is not fine",
+            "No, use the good one",
+            "No, that's fine, but you forgot the tests",
             "I've already told you",
             "Don't ever do that again",
             "不对，我说过要先备份",
@@ -81,6 +77,12 @@ mod tests {
             "",
             "No",
             "No, thanks",
+            "No, that is fine",
+            "no that is totally okay for now",
+            "No, it's all good. Now add the tests",
+            "Nope, that works",
+            "No, leave it as it is",
+            "Nein, danke",
             "Nope, looks good",
             "Again, thanks",
             "No, that's all for today",

@@ -1,4 +1,4 @@
-//! What is known of single words: the lists under `words/`, and the configuration's additions.
+//! What is known of single words: the `matching` word lists, and the configuration's additions.
 
 mod role;
 
@@ -13,6 +13,8 @@ use unicode_normalization::UnicodeNormalization;
 
 pub use self::role::Role;
 use super::Settings;
+pub use crate::text::words::Language;
+use crate::text::words::{entries, words_of};
 
 /// The weight of an ordinary word. Weights are whole numbers, so every machine adds them alike.
 pub const FULL: u8 = 10;
@@ -21,35 +23,11 @@ const LIGHT: u8 = 4;
 
 /// Bounds the memory of a process that serves for long.
 const REMEMBERED_STEMS: usize = 30_000;
-const LANGUAGES: usize = Language::Japanese as usize + 1;
-
-/// A language with word lists of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    English,
-    German,
-    Spanish,
-    Portuguese,
-    Russian,
-    Chinese,
-    Japanese,
-}
+const LANGUAGES: usize = Language::ALL.len();
 
 impl Language {
     /// The languages that their letters do not tell apart. The first wins a tie.
     pub const LATIN: [Self; 4] = [Self::English, Self::German, Self::Portuguese, Self::Spanish];
-
-    fn lists(self) -> &'static str {
-        match self {
-            Self::English => include_str!("words/en.txt"),
-            Self::German => include_str!("words/de.txt"),
-            Self::Spanish => include_str!("words/es.txt"),
-            Self::Portuguese => include_str!("words/pt.txt"),
-            Self::Russian => include_str!("words/ru.txt"),
-            Self::Chinese => include_str!("words/zh.txt"),
-            Self::Japanese => include_str!("words/ja.txt"),
-        }
-    }
 
     /// The stem of a folded word.
     pub fn stem(self, word: &str) -> Rc<str> {
@@ -169,7 +147,7 @@ impl Lexicon {
     pub fn roles(&self, language: Language) -> &FxHashMap<Cow<'static, str>, Role> {
         self.roles[language as usize].get_or_init(|| {
             let mut roles = FxHashMap::default();
-            for (section, line) in lines(language) {
+            for (section, line) in language.lines("matching") {
                 if let Some(role) = Role::of_section(section) {
                     roles.extend(entries(line).map(|entry| (Cow::Borrowed(entry), role)));
                 }
@@ -186,7 +164,7 @@ impl Lexicon {
         self.words[language as usize].get_or_init(|| {
             let mut words = Words::default();
             let mut rivals: Vec<Vec<Vec<&str>>> = Vec::new();
-            for (section, line) in lines(language) {
+            for (section, line) in language.lines("matching") {
                 let mark = |words: &mut Words, weight, cue| {
                     for entry in entries(line) {
                         let sense = words.entry(language, entry);
@@ -221,30 +199,6 @@ impl Lexicon {
             words
         })
     }
-}
-
-/// Each line of a language's file, with the name of its section.
-fn lines(language: Language) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let mut section = "";
-    language.lists().lines().filter(|line| !line.is_empty() && !line.starts_with('#')).filter_map(
-        move |line| match line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
-            Some(name) => {
-                section = name;
-                None
-            }
-            None => Some((section, line)),
-        },
-    )
-}
-
-fn entries(line: &str) -> impl Iterator<Item = &str> {
-    line.split(',').map(str::trim).filter(|entry| !entry.is_empty())
-}
-
-/// The words of a list's entry, divided as a text's are.
-pub fn words_of(entry: &str) -> impl Iterator<Item = &str> {
-    let is_letter = |c: char| c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c);
-    entry.split(move |c: char| !is_letter(c) && c != '\'').filter(|word| !word.is_empty())
 }
 
 /// A word in lower case, with one spelling of its accents and apostrophes.

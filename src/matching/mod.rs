@@ -9,7 +9,6 @@ mod lexicon;
 #[cfg(test)]
 mod measure;
 mod profile;
-mod settings;
 mod stance;
 #[cfg(test)]
 mod tests;
@@ -23,8 +22,8 @@ use lexicon::Lexicon;
 pub use profile::{Profile, Word};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-pub use settings::Settings;
 
+pub use crate::config::matching::Settings;
 use crate::lesson::{Id, vocabulary};
 
 vocabulary! {

@@ -75,6 +75,11 @@ pub fn find(text: &str) -> Option<(Range<usize>, Date)> {
         .find_map(|at| leading(&text[at..]).map(|(length, date)| (at..at + length, date)))
 }
 
+/// The date that is nearly all of `text`, as in a table's cell.
+pub fn alone(text: &str) -> Option<Date> {
+    find(text).filter(|(range, _)| text.len() - range.len() <= 16).map(|(_, date)| date)
+}
+
 /// The date that opens or closes a lesson, as in `2026-04-02: …` or `… (2026-04-02)`, and the rest.
 pub fn take(text: &str) -> (Option<Date>, &str) {
     let start = text.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '`');

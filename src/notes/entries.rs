@@ -26,8 +26,6 @@ pub fn read_log(outline: &Outline, words: &Words, found: &mut Findings) {
     }
     let mut walk = Walk { outline, words, has_tags: false, is_write_up: false, dated: true, found };
     for (&at, end) in starts.iter().zip(starts[1..].iter().copied().chain([blocks.len()])) {
-        walk.found.day = None;
-        walk.date_entry(at..end);
         if !blocks[at..end].iter().any(|block| block.taken) {
             entry(&mut walk, at..end);
         }
@@ -59,7 +57,7 @@ fn entry(walk: &mut Walk<'_>, entry: Range<usize>) {
     {
         // Audits and feature requests are logged in the same files.
         walk.found.pass(heading.line, Reason::Status, title);
-    } else if !title.starts_with('[') && (name.is_empty() || walk.found.day.is_none()) {
+    } else if !title.starts_with('[') && (name.is_empty() || heading.day.is_none()) {
         walk.sections(inside, Some(Cue::Lessons));
     } else if title.starts_with('[') || !walk.labelled(inside.clone()) {
         // The heading of a write-up in many parts is mostly its subject.

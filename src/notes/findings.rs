@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::dates::Date;
+use super::lines::Line;
 use super::outline::Block;
 use crate::lesson::marks::{self, Marked};
 use crate::lesson::{Day, MAX_LESSON_CHARS, Sighting, Tag, Warning};
@@ -21,6 +22,13 @@ pub struct Reading {
     pub read: bool,
     /// The day whose note this is. A lesson file has none, whatever dates it holds.
     pub day: Option<Day>,
+    /// Whether its entries have days of their own, which a commit's day can supply or correct.
+    pub is_dated_by_entry: bool,
+    pub characters: usize,
+    /// All of its text, if that was asked for.
+    pub lines: Vec<Line>,
+    /// The title of each section of a daily note, and whether it holds a lesson.
+    pub sections: Vec<(String, bool)>,
     pub sightings: Vec<Sighting>,
     pub warnings: Vec<Warning>,
     pub passed_over: Vec<PassedOver>,
@@ -49,6 +57,8 @@ impl PassedOver {
 pub enum Reason {
     Excluded,
     OtherFolder,
+    Doubtful,
+    OtherFormat,
     Undated,
     Report,
     Derived,
@@ -74,6 +84,8 @@ impl fmt::Display for Reason {
         f.write_str(match self {
             Self::Excluded => "matches notes.exclude",
             Self::OtherFolder => "not in a note folder; to read it, add its folder to notes.folders",
+            Self::Doubtful => "such files hold mostly status; to read it, add it to notes.sources",
+            Self::OtherFormat => "not named like a text file; to read it, name it in notes.sources",
             Self::Undated => "no date in its name or front matter; to read it, add it to notes.sources",
             Self::Report => "named like a report, not a daily note; to read it, add it to notes.sources",
             Self::Derived => "a copy or digest of other notes",
@@ -99,14 +111,14 @@ impl fmt::Display for Reason {
 /// A `Reading` in the making.
 pub(super) struct Findings {
     path: Arc<str>,
-    /// The day of what is being read now. It changes within a lesson file.
-    pub day: Option<Day>,
+    /// Whether it is a lesson file, whose entries carry dates and ids of their own.
+    pub has_entries: bool,
     pub reading: Reading,
 }
 
 impl Findings {
     pub fn new(path: &str) -> Self {
-        Self { path: path.into(), day: None, reading: Reading::default() }
+        Self { path: path.into(), has_entries: false, reading: Reading::default() }
     }
 
     pub fn path(&self) -> &str {
@@ -166,7 +178,7 @@ impl Findings {
     }
 
     /// Adds a lesson whose text is clean.
-    pub fn add(&mut self, block: &Block, day: Option<Day>, lesson: Marked, labelled_rule: bool) {
+    pub fn add(&mut self, block: &Block, lesson: Marked, labelled_rule: bool) {
         let damaged = lesson.text.matches(char::REPLACEMENT_CHARACTER).count();
         if damaged > 0 {
             let is_lost = damaged * 5 > lesson.text.chars().count();
@@ -184,13 +196,22 @@ impl Findings {
             labelled_rule,
             severity: lesson.severity,
             cites: lesson.cites,
-            ..Sighting::new(lesson.text, day.filter(|_| !block.recap), Arc::clone(&self.path), block.line)
+            ..Sighting::new(
+                lesson.text,
+                block.day.filter(|_| !block.recap),
+                Arc::clone(&self.path),
+                block.line,
+            )
         });
     }
 
-    pub fn finish(mut self) -> Reading {
+    pub fn put_in_order(&mut self) {
         self.reading.sightings.sort_by_key(|sighting| sighting.line);
         self.reading.passed_over.sort_by_key(|passed| passed.line);
+    }
+
+    pub fn finish(mut self) -> Reading {
+        self.put_in_order();
         // An entry can be looked at twice: for its labels, and then as a whole.
         let Reading { sightings, passed_over, .. } = &mut self.reading;
         passed_over.dedup_by_key(|passed| (passed.line, passed.reason));

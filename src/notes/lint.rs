@@ -2,7 +2,7 @@
 
 use super::findings::Findings;
 use super::outline::{self, Kind, Outline};
-use super::words::is_blank;
+use super::words::{Words, is_blank};
 use super::{Settings, front, quoted, tagged};
 use crate::lesson::{Tag, marks};
 
@@ -31,12 +31,13 @@ pub fn lint(text: &str, settings: &Settings) -> Vec<Lint> {
     if text.len() as u64 > super::MAX_NOTE_BYTES {
         return Vec::new();
     }
-    let (words, text) = (settings.words(), outline::uniform(text));
+    let (words, text) = (&Words::new(settings), outline::uniform(text));
     let mut unused = Findings::new("");
-    let body = quoted::blank_out(&text, front::split(&text).end, &mut unused);
+    let body = quoted::blank_out(&text, front::split(&text, words).end, &mut unused);
     let Ok(mut outline) = Outline::parse(&body, words) else { return Vec::new() };
     quoted::drop_requoted(&mut outline, words, &mut unused);
-    let blocks = outline.blocks.iter().filter(|block| !matches!(block.kind, Kind::Code { .. } | Kind::Break));
+    let blocks =
+        outline.blocks.iter().filter(|block| !matches!(block.kind, Kind::Code { .. } | Kind::Quotation));
     blocks
         .filter_map(|block| {
             let text = outline.text(block);

@@ -9,7 +9,7 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use super::quoted::line_ends;
 use super::words::{Words, length};
 use super::{cues, tagged};
-use crate::lesson::marks;
+use crate::lesson::{Day, marks};
 use crate::text::markdown;
 use crate::text::wording::is_cjk;
 
@@ -26,8 +26,10 @@ pub enum Kind {
         column: usize,
         header: bool,
     },
-    /// A horizontal rule, or a block that was removed.
+    /// A horizontal rule.
     Break,
+    /// A block that only repeats an earlier note.
+    Quotation,
     /// A code block or comment. Its text is kept only if it looks as if it held a tag.
     Code {
         closed: bool,
@@ -42,6 +44,8 @@ pub struct Block {
     pub line: usize,
     /// Its place in the text of its outline.
     pub text: Range<usize>,
+    /// The day of its note or, in a lesson file, of its entry.
+    pub day: Option<Day>,
     /// The length of the bold text that it opens with.
     pub bold: usize,
     /// All in italics, as footers are.
@@ -71,6 +75,8 @@ pub struct Outline {
     pub blocks: Vec<Block>,
     /// The text of all blocks, in one allocation.
     text: String,
+    /// The indices of the headings, each with the index after its section.
+    sections: Vec<Range<usize>>,
 }
 
 impl Outline {
@@ -97,11 +103,42 @@ impl Outline {
             }
         }
         builder.close();
+        builder.outline.find_sections();
         Ok(builder.outline)
+    }
+
+    fn find_sections(&mut self) {
+        let mut open: Vec<(u8, usize)> = Vec::new();
+        for (at, block) in self.blocks.iter().enumerate() {
+            let Kind::Heading(level) = block.kind else { continue };
+            while let Some((_, section)) = open.pop_if(|(outer, _)| *outer >= level) {
+                self.sections[section].end = at;
+            }
+            open.push((level, self.sections.len()));
+            self.sections.push(at..self.blocks.len());
+        }
+    }
+
+    /// The first section that starts at `at` or later.
+    fn section_from(&self, at: usize) -> Range<usize> {
+        let found = self.sections.get(self.sections.partition_point(|section| section.start < at));
+        found.cloned().unwrap_or(self.blocks.len()..self.blocks.len())
+    }
+
+    /// The index of the first heading at `at` or later, or else the number of blocks.
+    pub fn next_heading(&self, at: usize) -> usize {
+        self.section_from(at).start
     }
 
     pub fn text(&self, block: &Block) -> &str {
         self.text[block.text.clone()].trim()
+    }
+
+    /// Keeps the blocks in `range` from being read.
+    pub fn remove(&mut self, range: Range<usize>) {
+        for block in &mut self.blocks[range] {
+            (block.taken, block.text) = (true, 0..0);
+        }
     }
 
     /// The bold sentence that opens a long block, whose rest is the story behind it.
@@ -116,10 +153,7 @@ impl Outline {
     pub fn end_of(&self, at: usize) -> usize {
         let (block, rest) = (&self.blocks[at], &self.blocks[at + 1..]);
         let count = match block.kind {
-            Kind::Heading(level) => rest
-                .iter()
-                .take_while(|next| !matches!(next.kind, Kind::Heading(other) if other <= level))
-                .count(),
+            Kind::Heading(_) => return self.section_from(at).end,
             Kind::Item => rest
                 .iter()
                 .take_while(|next| {
@@ -262,7 +296,7 @@ impl Builder<'_> {
             Event::End(TagEnd::Strong) if block.bold == 0 && length <= range.len() + 4 => block.bold = length,
             _ => {}
         }
-        markdown::push_text(&mut self.outline.text, event, source, range);
+        markdown::push_typed(&mut self.outline.text, event, source, range);
     }
 
     /// The open block, which starts at `offset` if there is none.
@@ -278,6 +312,7 @@ impl Builder<'_> {
                 depth: self.depth,
                 line: self.seen.1,
                 text: end..end,
+                day: None,
                 bold: 0,
                 italic: false,
                 task: false,
@@ -378,13 +413,13 @@ impl Builder<'_> {
             if let Some((title, _)) = summary.filter(|_| !in_comment) {
                 self.expect(Kind::Paragraph, offset);
                 self.block(offset);
-                self.outline.text.extend([markdown::flatten(title).trim_end_matches(':'), ":"]);
+                self.outline.text.extend([markdown::flatten_typed(title).trim_end_matches(':'), ":"]);
                 self.close();
             } else if !in_comment && !text.starts_with('<') && !text.is_empty() {
                 let level = text.bytes().take_while(|byte| *byte == b'#').count().min(6);
                 self.expect(if level > 0 { Kind::Heading(level as u8) } else { Kind::Paragraph }, offset);
                 self.block(offset);
-                self.outline.text.push_str(&markdown::flatten(text));
+                self.outline.text.push_str(&markdown::flatten_typed(text));
                 self.close();
             }
             in_comment &= !text.contains("-->");

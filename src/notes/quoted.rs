@@ -128,7 +128,7 @@ pub fn drop_requoted(outline: &mut Outline, words: &Words, found: &mut Findings)
         if scan.has(List::Requoted) {
             found.pass(block.line, Reason::Requoted, text);
             let end = outline.end_of(at);
-            outline.blocks[at..end].iter_mut().for_each(|block| block.kind = Kind::Break);
+            outline.blocks[at..end].iter_mut().for_each(|block| block.kind = Kind::Quotation);
         } else if scan.has(List::Recaps) && !block.recap {
             let end = outline.end_of(at);
             outline.blocks[at..end].iter_mut().for_each(|block| block.recap = true);

@@ -5,7 +5,7 @@ use super::outline::{Kind, Outline};
 use super::words::{List, Words};
 use super::{dates, sift};
 use crate::lesson::marks::{self, Marked};
-use crate::lesson::{Day, Severity, Tag};
+use crate::lesson::{Severity, Tag};
 use crate::text::markdown::prose_matches;
 use crate::text::wording;
 
@@ -39,20 +39,14 @@ pub fn find(text: &str, words: &Words) -> Option<usize> {
 }
 
 /// Reads every tagged lesson and marks its blocks as taken. Says whether there was one.
-/// With `dated`, headings and items may give dates of their own.
-pub fn read(outline: &mut Outline, words: &Words, dated: bool, found: &mut Findings) -> bool {
-    let (before, file_day) = (found.count(), found.day);
-    let mut days: Vec<(u8, Option<Day>)> = Vec::new();
+pub fn read(outline: &mut Outline, words: &Words, found: &mut Findings) -> bool {
+    let before = found.count();
     for at in 0..outline.blocks.len() {
         let block = &outline.blocks[at];
         let text = outline.text(block);
-        if let (Kind::Heading(level), true) = (block.kind, dated) {
-            days.retain(|(outer, _)| *outer < level);
-            days.extend(dates::find(text).map(|(_, date)| (level, found.settle(date, Some(block.line)))));
-        }
         match block.kind {
             _ if block.taken => {}
-            Kind::Break => {}
+            Kind::Break | Kind::Quotation => {}
             Kind::Code { .. } if text.is_empty() => {}
             Kind::Code { closed: true } => found.pass(block.line, Reason::Code, text),
             Kind::Code { closed: false } => found.warn(
@@ -61,8 +55,7 @@ pub fn read(outline: &mut Outline, words: &Words, dated: bool, found: &mut Findi
             ),
             _ => {
                 if let Some(start) = find(text, words) {
-                    let day = days.last().map_or(file_day, |(_, day)| *day);
-                    let end = lesson(outline, at, start, words, dated.then_some(day), found);
+                    let end = lesson(outline, at, start, words, found);
                     outline.blocks[at..end].iter_mut().for_each(|block| block.taken = true);
                 }
             }
@@ -72,14 +65,7 @@ pub fn read(outline: &mut Outline, words: &Words, dated: bool, found: &mut Findi
 }
 
 /// Reads the lesson whose tag is at `start` in block `at`, and gives the index after its last block.
-fn lesson(
-    outline: &Outline,
-    at: usize,
-    start: usize,
-    words: &Words,
-    section_day: Option<Option<Day>>,
-    found: &mut Findings,
-) -> usize {
+fn lesson(outline: &Outline, at: usize, start: usize, words: &Words, found: &mut Findings) -> usize {
     let block = &outline.blocks[at];
     let whole = outline.text(block);
     let Some((tag, severity, mut text)) = marks::leading_tag(&whole[start..]) else { return at + 1 };
@@ -99,12 +85,8 @@ fn lesson(
     if !found.admits(block.line, text) {
         return end;
     }
-    let mut day = section_day.unwrap_or(found.day);
-    if section_day.is_some() {
-        let (date, rest) = dates::take(text);
-        if let Some(date) = date.or_else(|| Some(dates::find(&whole[..start])?.1)) {
-            (day, text) = (found.settle(date, Some(block.line)), rest);
-        }
+    if found.has_entries {
+        text = dates::take(text).1;
     }
     let mut lesson = with_marks(text, tag, severity);
     let details = match block.kind {
@@ -154,7 +136,7 @@ fn lesson(
     };
     match refusal {
         Some(reason) => found.pass(block.line, reason, whole),
-        None => found.add(block, day, lesson, false),
+        None => found.add(block, lesson, false),
     }
     end
 }

@@ -53,12 +53,7 @@ impl<'a> Walk<'a> {
         let cue = cue.map(|cue| if !self.dated && is_divided() { cue.weakened() } else { cue });
         while at < range.end {
             let end = self.outline.end_of(at).min(range.end);
-            let outer_day = self.found.day;
-            if self.dated {
-                self.date_entry(at..end);
-            }
             self.section(at, at + 1..end, cue);
-            self.found.day = outer_day;
             at = end;
         }
     }
@@ -68,20 +63,6 @@ impl<'a> Walk<'a> {
         range
             .filter(|at| self.outline.blocks[*at].is_heading())
             .map(|at| cues::title(cues::bare_title(self.text(at)), self.words))
-    }
-
-    /// Takes the day from the heading that opens `entry`, or from a field like `Date:` below it.
-    pub fn date_entry(&mut self, entry: Range<usize>) {
-        let blocks = &self.outline.blocks;
-        let field = (entry.start + 1..entry.end).take_while(|at| !blocks[*at].is_heading()).find_map(|at| {
-            let (name, value) = cues::field(self.text(at))?;
-            self.words.scan(name).is(List::Dates).then(|| Some((at, dates::find(value)?.1)))?
-        });
-        if let Some((at, date)) =
-            field.or_else(|| Some((entry.start, dates::find(self.text(entry.start))?.1)))
-        {
-            self.found.day = self.found.settle(date, Some(blocks[at].line));
-        }
     }
 
     fn section(&mut self, at: usize, inside: Range<usize>, outer: Option<Cue>) {
@@ -225,7 +206,7 @@ impl<'a> Walk<'a> {
                     self.paragraph(at, led, cue, follows_lesson)
                 }
                 // What follows a horizontal rule in a daily note is a footer, or another subject.
-                Kind::Break if !self.dated => {
+                Kind::Break | Kind::Quotation if !self.dated => {
                     cue = None;
                     at + 1
                 }
@@ -281,8 +262,7 @@ impl<'a> Walk<'a> {
     /// Reads one item. What is nested in it explains it, unless it has a label of its own.
     fn item(&mut self, at: usize, children: Range<usize>, cue: Option<Cue>) {
         let (block, text) = (&self.outline.blocks[at], self.text(at));
-        let outer_day = self.found.day;
-        let text = self.undated(block, text);
+        let text = if self.dated { dates::take(text).1 } else { text };
         let title = if children.is_empty() { Title::Other } else { cues::lead_in(text, self.words) };
         if let Title::List(cue) = title {
             self.body(children, Some(cue));
@@ -324,16 +304,6 @@ impl<'a> Walk<'a> {
                 ),
             }
         }
-        self.found.day = outer_day;
-    }
-
-    /// `text` without a date of its own, which becomes the current day.
-    fn undated<'t>(&mut self, block: &Block, text: &'t str) -> &'t str {
-        let (Some(date), rest) = (if self.dated { dates::take(text) } else { (None, text) }) else {
-            return text;
-        };
-        self.found.day = self.found.settle(date, Some(block.line));
-        rest
     }
 
     /// Offers `text`, completed by its children if it only introduces them.
@@ -371,17 +341,11 @@ impl<'a> Walk<'a> {
                 .or(column(List::Prevention).or(column(List::Remedies)).map(|at| (at, Cue::Lessons)))
         };
         let Some((lessons, cue)) = named.or_else(|| cue.and_then(|_| implied())) else { return end };
-        let outer_day = self.found.day;
         for row in blocks[range.start..end].chunks_exact(names.len()).skip(1) {
-            let date = column(List::Dates)
-                .filter(|_| self.dated)
-                .and_then(|at| dates::find(self.outline.text(&row[at])));
-            self.found.day = date.map_or(outer_day, |(_, date)| self.found.settle(date, Some(row[0].line)));
             if !row.iter().any(|cell| cell.taken) {
                 self.offer(&row[lessons], self.outline.text(&row[lessons]), cue);
             }
         }
-        self.found.day = outer_day;
         end
     }
 
@@ -411,7 +375,7 @@ impl<'a> Walk<'a> {
             Some(reason) => self.found.pass(block.line, reason, text),
             None => {
                 let text = cues::undecorated(&lesson.text).to_owned();
-                self.found.add(block, self.found.day, Marked { text, tag: None, ..lesson }, cue == Cue::Rule);
+                self.found.add(block, Marked { text, tag: None, ..lesson }, cue == Cue::Rule);
             }
         }
         refusal.is_none()

@@ -1,136 +1,89 @@
-//! The word lists by which lessons are recognised. `words/en.yaml` explains each.
+//! Finds the words by which lessons are recognised. `text/words/en.txt` explains each list.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Settings;
-use super::skim::{self, Skimmer};
+use crate::lesson::vocabulary;
+use crate::text::phrases::{self, Hit, Phrases};
 use crate::text::wording::is_cjk;
+use crate::text::words;
 
-const LANGUAGES: [&str; 7] = [
-    include_str!("words/en.yaml"),
-    include_str!("words/zh.yaml"),
-    include_str!("words/de.yaml"),
-    include_str!("words/es.yaml"),
-    include_str!("words/pt.yaml"),
-    include_str!("words/ja.yaml"),
-    include_str!("words/ru.yaml"),
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum List {
-    Lessons,
-    Headings,
-    Labels,
-    Rules,
-    Mistakes,
-    Failures,
-    Reflections,
-    Qualifiers,
-    Connectives,
-    Unrelated,
-    Background,
-    Remedies,
-    Dates,
-    Summaries,
-    Prevention,
-    Requoted,
-    Recaps,
-    WriteUps,
-    Plans,
-    Mentions,
-    Empty,
-    Filler,
-    Continuations,
-    Credentials,
-    Statements,
-    Status,
-    Progress,
-    Advice,
-    Imperatives,
+vocabulary! {
+    List {
+        Lessons = "lessons",
+        Headings = "headings",
+        Labels = "labels",
+        Rules = "rules",
+        Mistakes = "mistakes",
+        Failures = "failures",
+        Reflections = "reflections",
+        Qualifiers = "qualifiers",
+        Connectives = "connectives",
+        Unrelated = "unrelated",
+        Background = "background",
+        Remedies = "remedies",
+        Dates = "dates",
+        Summaries = "summaries",
+        Prevention = "prevention",
+        Requoted = "requoted",
+        Recaps = "recaps",
+        WriteUps = "write-ups",
+        Plans = "plans",
+        Mentions = "mentions",
+        Empty = "empty",
+        Filler = "filler",
+        Continuations = "continuations",
+        Credentials = "credentials",
+        Statements = "statements",
+        Status = "status",
+        Progress = "progress",
+        Advice = "advice",
+        Imperatives = "imperatives",
+        LastSeen = "last-seen",
+        States = "states",
+        Withdrawn = "withdrawn",
+    }
 }
 
-/// Every list of every language, searched in one pass.
-#[derive(Clone, Debug)]
+static BUILT_IN: LazyLock<Phrases<List>> = LazyLock::new(|| {
+    Phrases::new(words::of("notes").filter_map(|(list, phrase)| Some((list.parse().ok()?, phrase))))
+});
+
+/// Every list of every language, and the configuration's additions.
 pub struct Words {
-    /// `None` only if the lists are too large to index.
-    searcher: Option<AhoCorasick>,
-    /// For each phrase, its list and whether it may be the start of a longer word.
-    entries: Vec<(List, bool)>,
-    /// The phrases that can announce a lesson.
-    cues: Vec<String>,
-    skimmer: OnceLock<Option<Skimmer>>,
+    added: Phrases<List>,
 }
 
 impl Words {
     pub fn new(settings: &Settings) -> Self {
-        let built_in = LANGUAGES
-            .iter()
-            .flat_map(|file| serde_yaml::from_str::<BTreeMap<List, Vec<String>>>(file).unwrap_or_default());
-        let added = [
+        let lists = [
             (List::Headings, &settings.headings),
             (List::Labels, &settings.labels),
             (List::Filler, &settings.filler),
         ];
-        let (mut phrases, mut entries) = (Vec::new(), Vec::new());
-        for (list, words) in built_in.chain(added.map(|(list, words)| (list, words.clone()))) {
-            for word in words {
-                let word = word.trim().trim_end_matches([':', '：', '.']);
-                let phrase = fold(&word.trim_end_matches('*').nfc().collect::<String>());
-                if !phrase.is_empty() {
-                    phrases.push(phrase);
-                    entries.push((list, word.ends_with('*')));
-                }
-            }
-        }
-        use List::*;
-        let announces = |list| [Lessons, Headings, Labels, Rules, Mistakes, Reflections].contains(list);
-        let cues = phrases
-            .iter()
-            .zip(&entries)
-            .filter(|(_, (list, _))| announces(list))
-            .map(|(phrase, _)| phrase.clone())
-            .collect();
-        let searcher = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(phrases).ok();
-        Self { searcher, entries, cues, skimmer: OnceLock::new() }
+        let plain =
+            |phrase: &String| phrase.trim().trim_end_matches([':', '：', '.']).nfc().collect::<String>();
+        let added =
+            lists.into_iter().flat_map(|(list, phrases)| phrases.iter().map(move |it| (list, plain(it))));
+        Self { added: Phrases::new(added) }
     }
 
-    /// `note` without the sections that cannot hold a lesson, if it is worth removing them.
-    pub fn skim(&self, note: &str) -> Option<String> {
-        if note.len() < skim::WORTHWHILE {
-            return None;
-        }
-        Some(self.skimmer()?.skim(note))
-    }
-
-    pub fn skimmer(&self) -> Option<&Skimmer> {
-        self.skimmer.get_or_init(|| Skimmer::new(&self.cues)).as_ref()
-    }
-
-    /// Finds the listed words in `text`, in any letter case.
+    /// Finds the listed words in `text`, in any letter case. A part of a path or an identifier is none.
     pub fn scan(&self, text: &str) -> Scan {
-        let text = fold(text);
-        let mut hits = Vec::new();
-        for hit in self.searcher.iter().flat_map(|searcher| searcher.find_overlapping_iter(&text)) {
-            let (list, is_stem) = self.entries[hit.pattern().as_usize()];
-            let (before, word, after) = (&text[..hit.start()], &text[hit.range()], &text[hit.end()..]);
-            let joined_before = word.starts_with(in_word)
-                && before.ends_with(|c| {
-                    in_word(c) || "_/`".contains(c) && !before.ends_with(" /") && list != List::Lessons
-                });
-            let joined_after = word.ends_with(in_word)
-                && (after.starts_with(|c| in_word(c) || c == '_') || after.starts_with(".md"));
-            if !joined_before && (is_stem || !joined_after) {
-                let tail = if is_stem { after.len() - after.trim_start_matches(in_word).len() } else { 0 };
-                hits.push((list, hit.start()..hit.end() + tail));
-            }
-        }
+        let text = phrases::fold(text);
+        let stands_alone = |Hit { label, range }: &Hit<List>| {
+            let (before, after) = (&text[..range.start], &text[range.end..]);
+            // "Mistakes/Lessons" is no path.
+            let is_joined =
+                before.ends_with(['_', '/', '`']) && !before.ends_with(" /") && *label != List::Lessons;
+            text[range.clone()].starts_with(is_cjk)
+                || !is_joined && !after.starts_with('_') && !after.starts_with(".md")
+        };
+        let hits = BUILT_IN.find(&text).into_iter().chain(self.added.find(&text));
+        let hits = hits.filter(stands_alone).map(|hit| (hit.label, hit.range)).collect();
         Scan { text, hits }
     }
 }
@@ -205,23 +158,15 @@ pub fn length(text: &str) -> usize {
     spaced + text.chars().filter(|c| is_cjk(*c)).count().div_ceil(2)
 }
 
-fn in_word(c: char) -> bool {
-    c.is_alphabetic() && !is_cjk(c)
-}
-
-fn fold(text: &str) -> String {
-    if text.is_ascii() { text.to_ascii_lowercase() } else { text.to_lowercase().replace('’', "'") }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn every_language_file_parses_and_names_lessons() {
-        for file in LANGUAGES {
-            let lists: BTreeMap<List, Vec<String>> = serde_yaml::from_str(file).unwrap();
-            assert!(lists.contains_key(&List::Lessons) && lists.contains_key(&List::Filler), "{file}");
+    fn every_language_names_lessons_and_has_only_known_lists() {
+        for language in words::Language::ALL {
+            let lists: Vec<List> = language.lines("notes").map(|(list, _)| list.parse().unwrap()).collect();
+            assert!(lists.contains(&List::Lessons) && lists.contains(&List::Filler), "{language:?}");
         }
     }
 

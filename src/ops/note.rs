@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::find::NEAREST;
 use crate::edge::store::note_file::NoteFile;
+use crate::edge::store::{self, Disk};
 use crate::error::{Error, Result};
 use crate::files::Source;
 use crate::lesson::marks::{self, Marked};
@@ -58,7 +59,7 @@ pub struct Repeated {
 pub fn run(workspace: &Workspace, request: &Request<'_>) -> Result<Noted> {
     let mut lesson = typed_lesson(request)?;
     let mut warnings = Vec::new();
-    let (snapshot, ()) = rayon::join(|| workspace.snapshot(), || workspace.config.notes.prepare());
+    let snapshot = workspace.snapshot();
     let known =
         snapshot.and_then(|snapshot| Ok((Knowledge::load(workspace, &workspace.disk, &snapshot)?, snapshot)));
     let known = match (known, request.same_as) {
@@ -142,15 +143,14 @@ fn write(
     }
     // The usual note may be one in which nothing more is read: a saved chat, or past a limit.
     for path in [usual.clone(), settings.note_path(&format!("{name}-lessons"))] {
-        let real = workspace.disk.resolve(&path)?;
+        let disk = Disk { root: store::notes::home(&workspace.disk.root, workspace.repo.as_ref(), &path) };
+        let real = disk.resolve(&path)?;
         if real.rsplit('/').next() != path.rsplit('/').next() && !real.contains(&today.to_string()) {
             return Err(Error::new(format!("{path} is a symlink to {real}, which is not today's note"))
                 .hint("remove the link"));
         }
         let failed = |cause| Error::io("write", &path, cause);
-        let Some(mut file) =
-            NoteFile::open(&workspace.disk.root.join(real), workspace.dry_run).map_err(failed)?
-        else {
+        let Some(mut file) = NoteFile::open(&disk.root.join(real), workspace.dry_run).map_err(failed)? else {
             continue;
         };
         let text = file.text();

@@ -19,6 +19,8 @@ pub struct Scanned {
     /// Each of those with its reason, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub passed_over: Option<Vec<PassedOver>>,
+    /// What may hold lessons and gave none, each with what to do about it.
+    pub hints: Vec<String>,
     pub warnings: Vec<Warning>,
 }
 
@@ -36,6 +38,7 @@ pub fn run(workspace: &Workspace, verbose: bool) -> Result<Scanned> {
         files_passed_over,
         items_passed_over: notes.passed_over.len() - files_passed_over,
         passed_over: verbose.then_some(notes.passed_over),
+        hints: notes.hints,
         warnings,
     })
 }

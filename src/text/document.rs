@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
+pub use super::front_matter::split as front_matter;
 use super::markdown;
 
 /// Text from bytes, however they were saved.
@@ -115,14 +116,6 @@ impl<'a> Document<'a> {
 /// Whether most lines of a file end in CRLF.
 pub fn uses_crlf(bytes: &[u8]) -> bool {
     memchr::memmem::find_iter(bytes, b"\r\n").count() * 2 > memchr::memchr_iter(b'\n', bytes).count()
-}
-
-/// Where the YAML at the top of `text` is, and where the text after it begins.
-pub fn front_matter(text: &str) -> Option<(Range<usize>, usize)> {
-    let mut lines = lines_at(text).skip_while(|(_, line)| line.trim().is_empty());
-    let (first, opening) = lines.next().filter(|(_, line)| line.trim_end() == "---")?;
-    let (last, closing) = lines.find(|(_, line)| matches!(line.trim_end(), "---" | "..."))?;
-    Some((first + opening.len()..last, last + closing.len()))
 }
 
 /// Each line, with its line end, and its offset.

@@ -80,6 +80,10 @@ pub fn push_text(text: &mut String, event: &Event<'_>, source: &str, range: Rang
         Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => {
             text.push_str(meant_literally(source, range, 2))
         }
+        Event::Start(Tag::Link { .. }) if is_glued(source, &range) => text.push('['),
+        Event::End(TagEnd::Link) if is_glued(source, &range) => {
+            text.extend(source[range].rsplit_once("](").into_iter().flat_map(|(_, address)| ["](", address]))
+        }
         Event::End(TagEnd::Link | TagEnd::Image) => {
             if let Some((_, address)) = source[range].rsplit_once("](") {
                 let address = address.strip_suffix(')').unwrap_or(address);
@@ -92,6 +96,49 @@ pub fn push_text(text: &mut String, event: &Event<'_>, source: &str, range: Rang
     }
 }
 
+/// As `push_text`, for Markdown that someone typed: the backslashes of `\d+\.\d+` and `\\host\share` stay.
+pub fn push_typed(text: &mut String, event: &Event<'_>, source: &str, range: Range<usize>) {
+    if matches!(event, Event::Text(_)) && follows_meant_backslash(source.as_bytes(), range.start) {
+        text.push('\\');
+    }
+    push_text(text, event, source, range);
+}
+
+/// Whether the parser dropped a backslash before `at` from a word that is a pattern or a path. Such a
+/// word has a backslash where nobody who escapes Markdown would put one.
+fn follows_meant_backslash(source: &[u8], at: usize) -> bool {
+    /// How far a word is followed in each direction, which keeps the work linear.
+    const REACH: usize = 100;
+    let (before, after) = (&source[at.saturating_sub(REACH)..at], &source[at..source.len().min(at + REACH)]);
+    let is_escaped = before.iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 1;
+    if !is_escaped || !after.first().is_some_and(u8::is_ascii_punctuation) {
+        return false;
+    }
+    let in_word = |byte: &&u8| !byte.is_ascii_whitespace();
+    let word = &source
+        [at - before.iter().rev().take_while(in_word).count()..at + after.iter().take_while(in_word).count()];
+    // `1\.` and `\-` keep a line from being a list.
+    if matches!(
+        &word[word.iter().take_while(|byte| byte.is_ascii_digit()).count()..],
+        [b'\\', b'.' | b')' | b'-' | b'+']
+    ) {
+        return false;
+    }
+    let mut bytes = word.iter();
+    while bytes.any(|byte| *byte == b'\\') {
+        if bytes.next().is_some_and(|next| !br"\*_[]`&<>#|~!".contains(next)) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether the link at `range` touches a word, as in `handlers[name](event)`, which is code.
+fn is_glued(source: &str, range: &Range<usize>) -> bool {
+    source[..range.start].ends_with(|c: char| c.is_ascii_alphanumeric())
+        && source[range.clone()].contains("](")
+}
+
 /// The delimiter of `__init__`, `2*3*4` or `src/*/lib/*`, which only looks like emphasis; else nothing.
 fn meant_literally(source: &str, range: Range<usize>, width: usize) -> &str {
     let written = &source[range.clone()];
@@ -100,17 +147,32 @@ fn meant_literally(source: &str, range: Range<usize>, width: usize) -> &str {
         written.starts_with("__") && written.bytes().all(|byte| byte == b'_' || byte.is_ascii_lowercase());
     let glued =
         source[..range.start].ends_with(in_word) && (width == 1 || source[range.end..].starts_with(in_word));
-    if dunder || glued { written.get(..width).unwrap_or_default() } else { "" }
+    let (before, inside) = (&source[..range.start], written.trim_matches('*'));
+    // `**/cache/**`, `*.log or tmp/*`, `build/**/x/**`, `.*foo.*`, `[a-z]*-[0-9]*`
+    let is_pattern = written.starts_with('*')
+        && (inside.starts_with(['/', '.', '_', '-']) && inside.ends_with(['/', '.', '_', '-'])
+            || before.ends_with('/')
+            || width == 1 && before.ends_with(['.', ']', ')']));
+    if dunder || glued || is_pattern { written.get(..width).unwrap_or_default() } else { "" }
 }
 
 /// The lesson text that a piece of Markdown shows.
 pub fn flatten(source: &str) -> String {
+    flatten_by(push_text, source)
+}
+
+/// As `flatten`, for Markdown that someone typed.
+pub fn flatten_typed(source: &str) -> String {
+    flatten_by(push_typed, source)
+}
+
+fn flatten_by(push: fn(&mut String, &Event<'_>, &str, Range<usize>), source: &str) -> String {
     if is_inert(source) {
         return wording::clean(source);
     }
     let mut text = String::new();
     for (event, range) in parser(source).into_offset_iter() {
-        push_text(&mut text, &event, source, range);
+        push(&mut text, &event, source, range);
     }
     wording::clean(&text)
 }

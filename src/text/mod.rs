@@ -1,9 +1,12 @@
 //! Text as people save it, and as it is safe to write. Nothing here knows of lessons.
 
 pub mod document;
+pub mod front_matter;
 pub mod markdown;
+pub mod phrases;
 pub mod secrets;
 pub mod wording;
+pub mod words;
 
 pub use document::{Document, decode, lines_at};
 

@@ -1,4 +1,8 @@
-//! Finds and reads the notes of a workspace.
+//! Reads the notes of a workspace.
+
+mod kept;
+mod search;
+mod work_trees;
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
@@ -7,161 +11,160 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use self::search::search;
+pub use self::work_trees::home;
+use crate::config::notes::Settings;
+use crate::edge::git::Repo;
 use crate::lesson::{Day, Sighting, Warning};
-use crate::notes::{self, PassedOver, Place, Reading, Settings};
+use crate::notes::{self, History, PassedOver, Reading, Sections, Text};
 use crate::text::decode;
 
 /// All that a workspace's notes hold, in order of path and line.
 #[derive(Debug, Default, PartialEq)]
 pub struct Notes {
     pub sightings: Vec<Sighting>,
+    /// Those of them that only a kept copy still holds.
+    pub restored: Vec<Sighting>,
     /// The days that have a note.
     pub days: BTreeSet<Day>,
     /// How many files were read.
     pub files: usize,
+    /// Their size.
+    pub characters: usize,
     pub warnings: Vec<Warning>,
     pub passed_over: Vec<PassedOver>,
+    /// Sentences on what may hold lessons and gave none, and on what to do about it.
+    pub hints: Vec<String>,
 }
 
-impl Notes {
-    /// Adds what one file holds.
-    pub fn add(&mut self, reading: Reading) {
-        self.files += usize::from(reading.read);
-        self.days.extend(reading.day);
-        self.sightings.extend(reading.sightings);
-        self.warnings.extend(reading.warnings);
-        self.passed_over.extend(reading.passed_over);
+/// The notes and lesson files of one workspace.
+pub struct NoteFiles<'a> {
+    pub root: &'a Path,
+    pub repo: Option<&'a Repo>,
+    pub settings: &'a Settings,
+    /// Tells the files that we manage, which are never notes.
+    pub own: &'a (dyn Fn(&str) -> bool + Sync),
+    pub today: Day,
+    /// False in a dry run, which writes not even a cache.
+    pub may_write: bool,
+}
+
+impl NoteFiles<'_> {
+    /// Reads every note. A file that cannot be read costs a warning, and the others are still read.
+    pub fn load(&self) -> Notes {
+        self.read_all(false).0
+    }
+
+    /// As `load`, with the whole text of each file that was read, in order of path.
+    pub fn load_with_texts(&self) -> (Notes, Vec<Text>) {
+        self.read_all(true)
+    }
+
+    fn read_all(&self, with_lines: bool) -> (Notes, Vec<Text>) {
+        let (mut files, mut notes) = search(self.root, self.settings, self.own);
+        files.extend(self.shared_files());
+        // The sort is stable, so this work tree's file comes before another's of the same name.
+        files.sort_by(|a, b| a.0.cmp(&b.0));
+        let history = self.history(&files, &mut notes.warnings);
+        let readings: Vec<_> =
+            files.par_iter().map(|(path, file)| self.read(path, file, &history, with_lines)).collect();
+        let (mut texts, mut sections) = (Vec::<Text>::new(), Sections::default());
+        let mut previous = (None, 0);
+        for ((path, _), mut reading) in files.iter().zip(readings) {
+            if previous.0 == Some(path) {
+                let known: HashSet<_> =
+                    notes.sightings[previous.1..].iter().map(|it| (it.id, it.day)).collect();
+                reading.sightings.retain(|sighting| !known.contains(&(sighting.id, sighting.day)));
+                notes.sightings.extend(reading.sightings);
+                continue;
+            }
+            previous = (Some(path), notes.sightings.len());
+            if reading.read {
+                notes.files += 1;
+                notes.characters += reading.characters;
+                texts.extend(with_lines.then(|| Text { path: path.clone(), lines: reading.lines }));
+            }
+            sections.add(reading.sections);
+            notes.days.extend(reading.day);
+            notes.sightings.extend(reading.sightings);
+            notes.warnings.extend(reading.warnings);
+            notes.passed_over.extend(reading.passed_over);
+        }
+        self.restore(&mut notes);
+        let passed =
+            notes.passed_over.iter().filter(|passed| passed.line.is_none()).map(|passed| &*passed.path);
+        let seen: Vec<_> = files.iter().map(|(path, _)| &**path).chain(passed).collect();
+        notes.warnings.extend(notes::missing_sources(&seen, self.settings));
+        notes.warnings.sort();
+        notes.sightings.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+        notes.passed_over.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+        notes.hints = notes::hints(&notes.passed_over, &sections, notes.restored.len());
+        (notes, texts)
+    }
+
+    /// The notes of the other work trees that Git ignores there.
+    fn shared_files(&self) -> Vec<(String, PathBuf)> {
+        let of_work_tree = |(root, repo): (PathBuf, Repo)| {
+            let (mut files, _) = search(&root, self.settings, self.own);
+            let paths: Vec<_> = files.iter().map(|(path, _)| path.as_str()).collect();
+            let ignored =
+                if paths.is_empty() { Vec::new() } else { repo.ignored(&paths).unwrap_or_default() };
+            let ignored: HashSet<_> = ignored.into_iter().collect();
+            files.retain(|(path, _)| ignored.contains(path));
+            files
+        };
+        self.repo.into_iter().flat_map(work_trees::others).flat_map(of_work_tree).collect()
+    }
+
+    fn history(&self, files: &[(String, PathBuf)], warnings: &mut Vec<Warning>) -> History {
+        let paths = files.iter().map(|(path, _)| path.as_str());
+        let paths: Vec<_> = paths.filter(|path| self.settings.is_dated_by_entry(path)).collect();
+        let Some((repo, first)) = self.repo.zip(paths.first()) else { return History::default() };
+        repo.first_seen(&paths, self.may_write).unwrap_or_else(|error| {
+            let cause = crate::text::wording::clean(&error.message);
+            warnings.push(Warning::new(
+                first,
+                None,
+                format!("no entry takes its day from a commit, since {cause}"),
+            ));
+            History::default()
+        })
+    }
+
+    fn read(&self, path: &str, file: &Path, history: &History, with_lines: bool) -> Reading {
+        let attempt = || {
+            let file = File::open(file)?;
+            let size = file.metadata()?.len();
+            if let Some(warning) = notes::oversized(path, size) {
+                return Ok(Reading { warnings: vec![warning], ..Reading::default() });
+            }
+            let mut bytes = Vec::with_capacity(size as usize);
+            file.take(size).read_to_end(&mut bytes)?;
+            let text = decode(&bytes);
+            let read = if with_lines { notes::read_with_lines } else { notes::read };
+            let mut reading = read(path, &text, self.settings);
+            reading.correct_days(path, &text, history, self.today);
+            Ok(reading)
+        };
+        attempt().unwrap_or_else(|error| Reading {
+            warnings: vec![unreadable(path, &error)],
+            ..Reading::default()
+        })
     }
 }
 
-/// Reads every note under `root`. `own` tells the files that we manage, which are never notes.
-///
-/// A file that cannot be read costs a warning, and the others are still read.
-pub fn load(root: &Path, settings: &Settings, own: &dyn Fn(&str) -> bool) -> Notes {
-    let (files, mut notes) = search(root, settings, own);
-    let readings: Vec<_> = files.par_iter().map(|(path, file)| read(path, file, settings)).collect();
-    readings.into_iter().for_each(|reading| notes.add(reading));
-    notes.warnings.sort();
-    notes.passed_over.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
-    notes
+/// Reads every note under `root`, without Git and without a clock.
+pub fn load(root: &Path, settings: &Settings, own: &(dyn Fn(&str) -> bool + Sync)) -> Notes {
+    NoteFiles { root, repo: None, settings, own, today: Day::MAX, may_write: false }.load()
 }
 
-/// The files that `load` would read, sorted.
+/// The files of this work tree that would be read, sorted.
 pub fn paths(root: &Path, settings: &Settings, own: &dyn Fn(&str) -> bool) -> Vec<String> {
     search(root, settings, own).0.into_iter().map(|(path, _)| path).collect()
 }
 
-/// The files to read, and what there is to say about the others.
-fn search(root: &Path, settings: &Settings, own: &dyn Fn(&str) -> bool) -> (Vec<(String, PathBuf)>, Notes) {
-    let mut search = Search {
-        root: dunce::canonicalize(root).unwrap_or_else(|_| root.to_owned()),
-        settings,
-        own,
-        files: Vec::new(),
-        links: Vec::new(),
-        seen: HashSet::new(),
-        notes: Notes::default(),
-    };
-    search.folder("", &search.root.clone());
-    // Links come last, so that a note which has two names is read once, under its own.
-    while let Some((path, link)) = search.links.pop() {
-        search.link(path, &link);
-    }
-    search.files.sort_unstable();
-    (search.files, search.notes)
-}
-
-fn read(path: &str, file: &Path, settings: &Settings) -> Reading {
-    let attempt = || {
-        let file = File::open(file)?;
-        let size = file.metadata()?.len();
-        if let Some(warning) = notes::oversized(path, size) {
-            return Ok(Reading { warnings: vec![warning], ..Reading::default() });
-        }
-        let mut bytes = Vec::with_capacity(size as usize);
-        file.take(size).read_to_end(&mut bytes)?;
-        Ok(notes::read(path, &decode(&bytes), settings))
-    };
-    attempt()
-        .unwrap_or_else(|error| Reading { warnings: vec![unreadable(path, &error)], ..Reading::default() })
-}
-
 fn unreadable(path: &str, error: &io::Error) -> Warning {
     Warning::new(if path.is_empty() { "." } else { path }, None, format!("not read: {error}"))
-}
-
-struct Search<'a> {
-    /// With no symlink in it.
-    root: PathBuf,
-    settings: &'a Settings,
-    own: &'a dyn Fn(&str) -> bool,
-    /// Each file to read: its path in the workspace, and where it really is.
-    files: Vec<(String, PathBuf)>,
-    links: Vec<(String, PathBuf)>,
-    seen: HashSet<PathBuf>,
-    notes: Notes,
-}
-
-impl Search<'_> {
-    /// Searches the folder at `real`, which the workspace calls `path`.
-    fn folder(&mut self, path: &str, real: &Path) {
-        let name = |entry: &Path| {
-            let parts = entry.strip_prefix(real).unwrap_or(entry).iter().map(|part| part.to_string_lossy());
-            parts.fold(
-                path.to_owned(),
-                |name, part| if name.is_empty() { part.into_owned() } else { name + "/" + &part },
-            )
-        };
-        let settings = self.settings;
-        let wanted = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_type().is_dir() || settings.looks_in(&name(entry.path()))
-        };
-        for entry in walkdir::WalkDir::new(real).into_iter().filter_entry(wanted) {
-            match entry {
-                Ok(entry) if entry.file_type().is_file() => self.file(name(entry.path()), entry.into_path()),
-                Ok(entry) if entry.file_type().is_symlink() => {
-                    self.links.push((name(entry.path()), entry.into_path()))
-                }
-                Ok(_) => {}
-                Err(error) => {
-                    let path = name(error.path().unwrap_or(real));
-                    self.notes.warnings.extend(error.io_error().map(|error| unreadable(&path, error)));
-                }
-            }
-        }
-        self.links.sort_unstable_by(|a, b| b.cmp(a));
-    }
-
-    fn file(&mut self, path: String, real: PathBuf) {
-        match self.settings.place(&path) {
-            Place::Elsewhere => {}
-            _ if (self.own)(&path) => {}
-            Place::PassedOver(reason) => self.notes.passed_over.push(PassedOver::file(&path, reason)),
-            Place::Read(_) if self.seen.insert(real.clone()) => self.files.push((path, real)),
-            Place::Read(_) => {}
-        }
-    }
-
-    /// Follows a symlink, unless it leads out of the workspace or to a file that we manage.
-    fn link(&mut self, path: String, link: &Path) {
-        let is_folder = link.is_dir();
-        if !(if is_folder { self.settings.looks_in(&path) } else { self.settings.is_note(&path) }) {
-            return;
-        }
-        let real = match dunce::canonicalize(link) {
-            Ok(real) => real,
-            Err(error) => return self.notes.warnings.push(unreadable(&path, &error)),
-        };
-        let Ok(target) = real.strip_prefix(&self.root) else {
-            let message = "not read: it is a symlink that leads out of the workspace";
-            return self.notes.warnings.push(Warning::new(&path, None, message));
-        };
-        if is_folder && !link.starts_with(&real) && self.seen.insert(real.clone()) {
-            self.folder(&path, &real);
-        } else if real.is_file() && !(self.own)(&target.to_string_lossy().replace('\\', "/")) {
-            self.file(path, real);
-        }
-    }
 }
 
 #[cfg(test)]

@@ -5,9 +5,6 @@ use std::sync::OnceLock;
 use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 
-use super::place::{self, Place};
-use super::words::Words;
-
 /// Where notes are, and which words mark a lesson in them.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -30,13 +27,14 @@ pub struct Settings {
     pub filler: Vec<String>,
     #[serde(skip)]
     globs: OnceLock<Globs>,
-    #[serde(skip)]
-    words: OnceLock<Words>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Globs {
+pub struct Globs {
+    /// The files that `sources` names.
     pub sources: GlobSet,
+    /// The files in the folders that it names.
+    pub in_sources: GlobSet,
     pub exclude: GlobSet,
 }
 
@@ -52,7 +50,6 @@ impl Default for Settings {
             labels: Vec::new(),
             filler: Vec::new(),
             globs: OnceLock::new(),
-            words: OnceLock::new(),
         }
     }
 }
@@ -75,7 +72,7 @@ impl Settings {
                     return Err(format!("notes.{key} has an empty value; fill it in or remove it"));
                 }
                 if matches!(key, "sources" | "exclude") {
-                    glob(value)
+                    glob(plain_path(value))
                         .map_err(|error| format!("notes.{key}: `{value}` is not a glob: {}", error.kind()))?;
                 }
             }
@@ -88,50 +85,37 @@ impl Settings {
         std::iter::once(&self.dir).chain(&self.folders).chain(&self.sources).map(String::as_str)
     }
 
-    /// Whether the file at `path`, relative to the workspace, is one that lessons are read from.
-    pub fn is_note(&self, path: &str) -> bool {
-        matches!(self.place(path), Place::Read(_))
-    }
-
-    /// What to do with the file at `path`.
-    pub fn place(&self, path: &str) -> Place {
-        place::of_file(path, self)
-    }
-
-    /// Whether the folder at `path` could hold a file that is read or reported.
-    pub fn looks_in(&self, path: &str) -> bool {
-        place::looks_in(path, self)
-    }
-
     /// The path of the note called `name`.
     pub fn note_path(&self, name: &str) -> String {
-        match tidy(&self.dir) {
+        match plain_path(&self.dir) {
             "" => format!("{name}.md"),
             dir => format!("{dir}/{name}.md"),
         }
     }
 
-    pub(super) fn note_folders(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(&self.dir).chain(&self.folders).map(|folder| tidy(folder))
+    pub fn note_folders(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.dir).chain(&self.folders).map(|folder| plain_path(folder))
     }
 
-    pub(super) fn globs(&self) -> &Globs {
-        self.globs
-            .get_or_init(|| Globs { sources: glob_set(&self.sources), exclude: glob_set(&self.exclude) })
+    pub fn globs(&self) -> &Globs {
+        self.globs.get_or_init(|| Globs {
+            sources: glob_set(&self.sources, &[ITSELF]),
+            in_sources: glob_set(&self.sources, &[INSIDE]),
+            exclude: glob_set(&self.exclude, &[ITSELF, INSIDE]),
+        })
     }
 
-    /// Indexes the word lists now, so that this can overlap with other work.
-    pub fn prepare(&self) {
-        self.words().skimmer();
-    }
-
-    pub(super) fn words(&self) -> &Words {
-        self.words.get_or_init(|| Words::new(self))
+    /// The entries of `sources` that match none of `paths`.
+    pub fn sources_without<'a>(&'a self, paths: &'a [&str]) -> impl Iterator<Item = &'a String> {
+        self.sources.iter().filter(|source| {
+            let globs = glob_set(std::slice::from_ref(source), &[ITSELF, INSIDE]);
+            !paths.iter().any(|path| globs.is_match(path))
+        })
     }
 }
 
 /// A configured path without `./` and a closing `/`. The workspace itself is the empty path.
-pub(super) fn tidy(path: &str) -> &str {
+pub fn plain_path(path: &str) -> &str {
     match path.trim().trim_start_matches("./").trim_end_matches('/') {
         "." => "",
         path => path,
@@ -139,14 +123,18 @@ pub(super) fn tidy(path: &str) -> &str {
 }
 
 fn glob(pattern: &str) -> Result<Glob, globset::Error> {
-    GlobBuilder::new(tidy(pattern)).literal_separator(true).case_insensitive(true).build()
+    GlobBuilder::new(pattern).literal_separator(true).case_insensitive(true).build()
 }
 
-/// A pattern that names a folder also matches what is in it. `validate` reports bad patterns.
-fn glob_set(patterns: &[String]) -> GlobSet {
+/// What follows a pattern to match the path that it names, and all that lies in it.
+const ITSELF: &str = "";
+const INSIDE: &str = "/**";
+
+/// Each pattern with each of `endings`. `validate` reports bad patterns.
+fn glob_set(patterns: &[String], endings: &[&str]) -> GlobSet {
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {
-        for glob in [glob(pattern), glob(&format!("{}/**", tidy(pattern)))].into_iter().flatten() {
+        for glob in endings.iter().flat_map(|ending| glob(&[plain_path(pattern), ending].concat())) {
             set.add(glob);
         }
     }

@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use crate::text::words::words_of;
+
 /// How wordings are compared.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -61,7 +63,7 @@ impl Settings {
 }
 
 fn check_entries<'a>(key: &str, mut entries: impl Iterator<Item = &'a String>) -> Result<(), String> {
-    match entries.find(|entry| !(1..=2).contains(&super::lexicon::words_of(entry).count())) {
+    match entries.find(|entry| !(1..=2).contains(&words_of(entry).count())) {
         Some(entry) => Err(format!("matching.{key} has {entry:?}: expected one word, or a phrase of two")),
         None => Ok(()),
     }
