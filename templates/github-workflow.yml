@@ -4,8 +4,10 @@ name: {{ name }}
 on:
   pull_request:
     types: [opened, synchronize, reopened, closed]
+  merge_group:
   push:
     branches: [{{ pattern }}]
+  # GitHub runs a schedule only from the default branch, and in a public repository stops it after 60 idle days.
   schedule:
     - cron: "23 5 * * *"
   workflow_dispatch:
@@ -15,11 +17,13 @@ permissions: {}
 env:
   BASE: {{ base }}
   WORKSPACE: {{ folder }}
-  VERSION: {{ version }}
+  # The Git address and the commit that lessons is built from. It runs with the right to push.
+  LESSONS_SOURCE: {{ address }}
+  LESSONS_REVISION: {{ revision }}
 
 jobs:
   check:
-    if: github.event_name == 'pull_request' && github.event.action != 'closed'
+    if: github.event_name == 'merge_group' || (github.event_name == 'pull_request' && github.event.action != 'closed')
     runs-on: ubuntu-latest
     timeout-minutes: 20
     permissions:
@@ -32,21 +36,29 @@ jobs:
         uses: actions/cache@v5
         with:
           path: ~/.cargo/bin/lessons
-          key: lessons-${{ env.VERSION }}-${{ runner.os }}-${{ runner.arch }}
+          key: lessons-${{ env.LESSONS_SOURCE }}-${{ env.LESSONS_REVISION }}-${{ runner.os }}-${{ runner.arch }}
       - if: steps.cache.outputs.cache-hit != 'true'
-        run: cargo install git-lessons --locked --version "$VERSION"
+        run: |
+          if [ -z "$LESSONS_SOURCE" ] || [ -z "$LESSONS_REVISION" ]; then
+            echo "::error::Set LESSONS_SOURCE and LESSONS_REVISION in this workflow, with: lessons install github --source URL --rev COMMIT"
+            exit 1
+          fi
+          cargo install --locked --git "$LESSONS_SOURCE" --rev "$LESSONS_REVISION" git-lessons
 {% endraw %}
 {% endset %}
 {{ install }}      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
           persist-credentials: false
-      - run: lessons -C "$WORKSPACE" check --base "origin/$GITHUB_BASE_REF" --format github
+      - run: lessons -C "$WORKSPACE" check --base "origin/${GITHUB_BASE_REF:-$BASE}" --format github
+        env:
+          # The lessons' check scripts may run: this job has no secret, and can write nothing.
+          LESSONS_TRUST_CHECKS: "1"
 
   pr:
     # A closure or a reopening is an answer only on one of our own branches.
     if: >-
-      github.event_name != 'pull_request' ||
+      (github.event_name != 'pull_request' && github.event_name != 'merge_group') ||
       (contains(fromJSON('["closed", "reopened"]'), github.event.action) &&
       github.event.pull_request.head.repo.full_name == github.repository &&
       startsWith(github.head_ref, 'lessons/'))

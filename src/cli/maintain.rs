@@ -39,7 +39,7 @@ fn text(console: &mut Console<'_>, done: &Maintained) {
     }
     if done.unfiled > 0 {
         let until = if done.deferred.is_none() && done.failed.is_empty() { " until tomorrow" } else { "" };
-        console.line(format!("Kept in the spool{until}, and counted: {}.", count(done.unfiled, "event")));
+        console.line(format!("Counted, and kept outside Git{until}: {}.", count(done.unfiled, "event")));
     }
     console.warnings(&done.warnings);
     let requests = done.weighed.as_ref().map_or(0, |weighed| weighed.requests);
@@ -79,7 +79,7 @@ fn nothing(console: &mut Console<'_>, weighed: &Weighed) {
     for (number, noun, state) in [
         (waiting, "candidate", "not yet seen on enough days (`lessons scan`)"),
         (held, "candidate", "held behind a rejection (`lessons scan`)"),
-        (live, "lesson", "in force, with no transition due (`lessons show ID`)"),
+        (live, "lesson", "in force, with no change of state due (`lessons show ID`)"),
     ] {
         if number > 0 {
             console.line(format!("  {} {state}", count(number, noun)));

@@ -22,14 +22,18 @@ static STATE: LazyLock<(Arc<AtomicBool>, Arc<AtomicUsize>)> = LazyLock::new(|| {
 pub struct Held(());
 
 pub fn hold() -> Held {
-    STATE.1.store(0, SeqCst);
     STATE.0.store(false, SeqCst);
     Held(())
 }
 
+/// Whether a signal was put off. It is never forgotten: whatever failed because of it is not tried again.
+pub fn has_arrived() -> bool {
+    STATE.1.load(SeqCst) != 0
+}
+
 impl Held {
     pub fn arrived(&self) -> bool {
-        STATE.1.load(SeqCst) != 0
+        has_arrived()
     }
 
     /// Ends the process now, if a signal came for it.

@@ -186,7 +186,7 @@ impl Manager {
         let husky = hooks_dir.ancestors().take(2).find(|dir| dir.ends_with(".husky")).map(Path::to_owned);
         let husky = husky.or_else(|| Some(repo.top.join(".husky")).filter(|dir| dir.is_dir()));
         let mut configs = ["lefthook", ".lefthook", ".config/lefthook"].into_iter().flat_map(|stem| {
-            ["yml", "yaml", "toml", "json"].map(|kind| repo.top.join(format!("{stem}.{kind}")))
+            ["yml", "yaml", "toml", "json", "jsonc"].map(|kind| repo.top.join(format!("{stem}.{kind}")))
         });
         husky
             .map(|path| Self { name: "husky", path })

@@ -106,6 +106,7 @@ pub fn run(workspace: &Workspace) -> Result<Maintained> {
             done.file(&mut writer, filings);
         }
         done.commit(&mut writer, due.steps);
+        done.failed.dedup_by_key(|error| error.in_one_line());
     }
     match new_requests(workspace, &writer.snapshot.records) {
         Ok(requests) => done.new_requests = requests,
@@ -156,13 +157,11 @@ impl Maintained {
         let mut stuck = HashSet::new();
         for Step { changes, message, rule } in steps {
             let ids = || changes.iter().filter_map(Change::record).map(|record| record.id);
-            if ids().any(|id| stuck.contains(&id)) {
+            if writer.should_stop() || ids().any(|id| stuck.contains(&id)) {
                 continue;
             }
             match writer.change(&changes, message) {
                 Ok(applied) => self.add(applied, &changes, rule),
-                // The same refusal twice, as from a failing hook, would meet every step.
-                Err(error) if self.failed.iter().any(|known| known.message == error.message) => return,
                 Err(error) => {
                     stuck.extend(ids());
                     self.failed.push(error);
@@ -184,23 +183,24 @@ impl Maintained {
 }
 
 /// A request, by its lesson and the time at which it was made.
-#[derive(PartialEq, Serialize, Deserialize)]
-struct Told {
+#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct Announcement {
     lesson: Id,
     asked: Option<jiff::Timestamp>,
 }
 
-/// What was told is kept as a run's log, so a request that waits for a month is told again.
+/// Announcements expire as a run's log does, so a request that waits for a month is announced again.
 fn new_requests(workspace: &Workspace, records: &[Record]) -> Result<Vec<Touched>> {
     const LOG: &str = "\0heartbeat";
     let (spool, mut new) = (workspace.spool(), Vec::new());
-    let earlier = ledger::runs::read::<Told>(&spool, LOG)?.events;
+    let earlier = ledger::runs::read::<Announcement>(&spool, LOG)?.events;
+    let earlier: HashSet<_> = earlier.into_iter().map(|event| event.what).collect();
     for record in records.iter().filter(|record| record.request().is_some()) {
-        let told = Told { lesson: record.id, asked: record.asked().map(|step| step.at) };
-        if earlier.iter().all(|event| event.what != told) {
+        let announcement = Announcement { lesson: record.id, asked: record.asked().map(|step| step.at) };
+        if !earlier.contains(&announcement) {
             new.push(Touched::of(record));
             if !workspace.dry_run {
-                ledger::runs::append(&spool, LOG, ledger::event(workspace.env.now(), None, told))?;
+                ledger::runs::append(&spool, LOG, ledger::event(workspace.env.now(), None, announcement))?;
             }
         }
     }

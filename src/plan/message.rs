@@ -1,5 +1,7 @@
 //! Commit messages, in which a lesson's words must stay words.
 
+use std::collections::HashSet;
+
 use crate::lesson::{Evidence, Id};
 use crate::text::wording;
 
@@ -50,10 +52,7 @@ impl Message {
     }
 
     pub fn trailer(mut self, key: &str, value: &str) -> Self {
-        let trailer = format!("{key}: {}", defuse(&wording::clean(value)));
-        if !self.trailers.contains(&trailer) {
-            self.trailers.push(trailer);
-        }
+        self.trailers.push(format!("{key}: {}", defuse(&wording::clean(value))));
         self
     }
 
@@ -62,7 +61,10 @@ impl Message {
     }
 
     pub fn text(&self) -> String {
-        let trailers = (!self.trailers.is_empty()).then(|| self.trailers.join("\n"));
+        let mut seen = HashSet::new();
+        let trailers: Vec<_> =
+            self.trailers.iter().map(String::as_str).filter(|it| seen.insert(*it)).collect();
+        let trailers = (!trailers.is_empty()).then(|| trailers.join("\n"));
         let parts: Vec<_> =
             [&self.subject].into_iter().chain(&self.paragraphs).chain(&trailers).cloned().collect();
         parts.join("\n\n") + "\n"

@@ -17,24 +17,40 @@ pub struct Closure {
     pub reason: Option<String>,
 }
 
-/// The latest closure, if a person made it. `bots` are accounts that the forge takes for people.
-pub fn closure(activity: &[Activity], bots: &[String]) -> Option<Closure> {
-    let closed = activity.iter().rfind(|it| it.deed == Deed::Closed)?;
+/// How a pull request came to be closed.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Closed {
+    ByPerson(Closure),
+    /// For this cause, which rejects nothing.
+    Otherwise(String),
+}
+
+/// The latest closure. `bots` are accounts that the forge takes for people.
+pub fn closure(activity: &[Activity], bots: &[String]) -> Closed {
+    let Some(closed) = activity.iter().rfind(|it| it.deed == Deed::Closed) else {
+        return Closed::Otherwise("the forge does not say who closed it".to_owned());
+    };
     let login = closed.by.to_lowercase();
     let is_named_as_bot = login == "bot" || ["[bot]", "-bot", "_bot"].iter().any(|end| login.ends_with(end));
-    if closed.is_bot
-        || is_named_as_bot
-        || bots.iter().any(|bot| bot.trim_start_matches('@').eq_ignore_ascii_case(&login))
-    {
-        return None;
+    let is_listed = bots.iter().any(|bot| bot.trim_start_matches('@').eq_ignore_ascii_case(&login));
+    if closed.is_bot || is_named_as_bot || is_listed {
+        return Closed::Otherwise(format!("{} is a bot", wording::clean(&closed.by)));
     }
-    // What was said before a reopening gave the reason for a closure that was taken back.
-    let since = activity.iter().rposition(|it| it.deed == Deed::Reopened).unwrap_or(0);
-    let mut said = activity[since..].iter().filter(|it| it.by == closed.by).filter_map(|it| match &it.deed {
-        Deed::Said(text) => Some(own_words(text)).filter(|words| !words.is_empty()),
+    // What came before a reopening belongs to a closure that was taken back.
+    let reopening = activity.iter().rposition(|it| it.deed == Deed::Reopened);
+    let since = &activity[reopening.unwrap_or(0)..];
+    if since.iter().any(|it| it.deed == Deed::BranchDeleted && it.at <= closed.at) {
+        return Closed::Otherwise("deleting its branch closed it".to_owned());
+    }
+    let said = since.iter().filter(|it| it.by == closed.by).filter_map(|it| match &it.deed {
+        Deed::Said(text) => Some(((it.at, true), own_words(text))),
+        Deed::SaidOnLine(text) if reopening.is_none_or(|place| activity[place].at < it.at) => {
+            Some(((it.at, false), own_words(text)))
+        }
         _ => None,
     });
-    Some(Closure { by: closed.by.clone(), at: closed.at, reason: said.next_back() })
+    let last = said.filter(|(_, words)| !words.is_empty()).max_by_key(|(order, _)| *order);
+    Closed::ByPerson(Closure { by: closed.by.clone(), at: closed.at, reason: last.map(|(_, words)| words) })
 }
 
 /// A comment on one line, without what it quotes.
@@ -80,9 +96,23 @@ mod tests {
         did(by, Deed::Said(text.to_owned()))
     }
 
+    fn rejection(activity: &[Activity], bots: &[String]) -> Option<Closure> {
+        if let Closed::ByPerson(closure) = closure(activity, bots) { Some(closure) } else { None }
+    }
+
+    #[test]
+    fn a_branch_that_was_deleted_after_the_closure_did_not_cause_it() {
+        let deleted =
+            |second| Activity { at: Timestamp::constant(second, 0), ..did("ada", Deed::BranchDeleted) };
+        let closes = || did("ada", Deed::Closed);
+        assert_eq!(rejection(&[said("ada", "Reword it"), closes(), deleted(0)], &[]), None);
+        assert!(rejection(&[closes(), deleted(1)], &[]).is_some());
+        assert!(rejection(&[closes(), deleted(0), did("ada", Deed::Reopened), closes()], &[]).is_some());
+    }
+
     #[test]
     fn the_reason_is_the_last_thing_that_the_closer_said_in_their_own_words() {
-        let reason = |activity: &[Activity]| closure(activity, &[]).unwrap().reason.unwrap_or_default();
+        let reason = |activity: &[Activity]| rejection(activity, &[]).unwrap().reason.unwrap_or_default();
         let closes = || did("ada", Deed::Closed);
         let talk = [
             said("ada", "Hm"),
@@ -100,12 +130,12 @@ mod tests {
     fn a_bot_rejects_nothing() {
         for by in ["stale[bot]", "Triage-Bot", "Janitor"] {
             assert_eq!(
-                closure(&[did("ada", Deed::Closed), did(by, Deed::Closed)], &["@janitor".to_owned()]),
+                rejection(&[did("ada", Deed::Closed), did(by, Deed::Closed)], &["@janitor".to_owned()]),
                 None,
                 "{by}"
             );
         }
-        assert_eq!(closure(&[Activity { is_bot: true, ..did("actions", Deed::Closed) }], &[]), None);
-        assert_eq!(closure(&[did("talbot", Deed::Closed)], &[]).unwrap().by, "talbot");
+        assert_eq!(rejection(&[Activity { is_bot: true, ..did("actions", Deed::Closed) }], &[]), None);
+        assert_eq!(rejection(&[did("talbot", Deed::Closed)], &[]).unwrap().by, "talbot");
     }
 }

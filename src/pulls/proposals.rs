@@ -112,6 +112,11 @@ impl<'a> Settling<'a> {
             self.report.add(Row { action: Done::Rejected, ..row });
             return None;
         }
+        if let Some((pull, cause)) =
+            sent.pull.zip(sent.no_answer.as_ref()).filter(|_| name.is_open_in(record))
+        {
+            self.report.warn(format!("the closure of {} rejects nothing, because {cause}", pull.url));
+        }
         let tip = sent.tip?;
         let is_answered = name.is_answered_in(site.records.get(name.id));
         if name.is_open_in(record) {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::answer::{self, Closure};
+use super::answer::{self, Closed, Closure};
 use super::name::{Name, PREFIX};
 use super::{Done, Report, Row, asked, body, outlook};
 use crate::config::ReviewMode;
@@ -51,6 +51,8 @@ pub struct Sent<'a> {
     pub asked: Option<Record>,
     /// A person's closure that the base does not record yet.
     pub closure: Option<Closure>,
+    /// Why the closure of its pull request is no answer.
+    pub no_answer: Option<String>,
 }
 
 impl Sent<'_> {
@@ -137,15 +139,20 @@ impl<'a> Site<'a> {
     fn one_sent(&self, name: Name) -> Result<Sent<'_>> {
         let branch = name.to_string();
         let (tip, pull) = (self.tips.get(&branch).map(String::as_str), self.pulls.get(&branch));
-        let mut sent = Sent { name, tip, pull, branch: None, asked: None, closure: None };
+        let mut sent = Sent { name, tip, pull, branch: None, asked: None, closure: None, no_answer: None };
         let is_answered = name.is_answered_in(self.records.get(name.id));
         let mut commit = tip.map(str::to_owned);
         match (pull.map(|pull| (pull.state, pull)), self.forge) {
             (Some((State::Open, _)), _) => {}
             _ if is_answered => return Ok(sent),
             (Some((State::Closed, pull)), Some(forge)) if !body::is_withdrawn(&pull.body) => {
-                sent.closure =
-                    answer::closure(&forge.activity(pull.number)?, &self.workspace.config.pull_requests.bots);
+                match answer::closure(
+                    &forge.activity(pull.number)?,
+                    &self.workspace.config.pull_requests.bots,
+                ) {
+                    Closed::ByPerson(closure) => sent.closure = Some(closure),
+                    Closed::Otherwise(cause) => sent.no_answer = Some(cause),
+                }
                 if commit.is_none() {
                     commit = self.remote.fetch_reference(&forge::head_reference(pull.number))?;
                 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{Workspace, uncommitted};
 use crate::edge::git::Lock;
+use crate::edge::signals;
 use crate::error::{Error, FlawKind, Result};
 use crate::files;
 use crate::files::{Overlay, Snapshot, Source};
@@ -25,6 +26,8 @@ pub struct Writer<'a> {
     pub snapshot: Snapshot,
     /// What the user should hear. The next `Applied` takes them, also the one from `nothing`.
     pub warnings: Vec<String>,
+    /// How often Git, or one of its hooks, did not make a commit that was ready.
+    failed_commits: usize,
     files: Overlay<'a>,
     lock: Option<Lock>,
 }
@@ -74,6 +77,7 @@ impl<'a> Writer<'a> {
             workspace,
             snapshot: workspace.snapshot_or_missing()?,
             warnings,
+            failed_commits: 0,
             files: Overlay::new(&workspace.disk),
             lock,
         }))
@@ -82,6 +86,12 @@ impl<'a> Writer<'a> {
     /// The files as they are after the steps so far.
     pub fn files(&self) -> &dyn Source {
         &self.files
+    }
+
+    /// Whether further steps are pointless. A hook may object to one change, but one that has refused
+    /// two would refuse them all.
+    pub fn should_stop(&self) -> bool {
+        self.failed_commits >= 2 || self.failed_commits > 0 && signals::has_arrived()
     }
 
     /// The edits that `changes` call for, in the records and in their views.
@@ -117,7 +127,11 @@ impl<'a> Writer<'a> {
             applied.subject = Some(message.subject().to_owned());
             let prepared = uncommitted::prepare(workspace, plan, &on_disk, message, &mut applied.warnings);
             match (&self.lock, prepared) {
-                (Some(lock), Ok((staging, commit))) => applied.commit = staging.commit(lock, &commit)?,
+                (Some(lock), Ok((staging, commit))) => {
+                    let made = staging.commit(lock, &commit, &mut applied.warnings);
+                    self.failed_commits += usize::from(made.is_err());
+                    applied.commit = made?;
+                }
                 (_, Err(error)) if !workspace.dry_run => return Err(error),
                 (_, Err(error)) => applied
                     .warnings

@@ -162,3 +162,42 @@ fn wait_for(sandbox: &Sandbox, path: &str) {
     });
     assert!(appeared, "{path} never appeared");
 }
+
+/// A workspace in which `maintain` has several commits to make.
+fn with_several_steps() -> Sandbox {
+    let sandbox = Sandbox::with_ready_rule();
+    sandbox.ok(&["outcome", "error-paths", "fail"]);
+    sandbox
+}
+
+#[test]
+fn maintain_ends_with_the_commit_that_a_signal_came_in() {
+    use std::os::unix::process::CommandExt;
+    for (hook, commits) in [("kill -TERM $(cat ../pid)", 1), ("kill -INT 0; exit 1", 0)] {
+        let sandbox = with_several_steps();
+        let before = sandbox.subjects().len();
+        sandbox.script(".git/hooks/pre-commit", &format!("rm \"$0\"; {hook}"));
+        let ran = Ran::of(
+            sandbox.command("sh").args(["-c", "echo $$ > ../pid; exec lessons maintain"]).process_group(0),
+        );
+        assert_ne!(ran.code, Some(0));
+        assert_eq!((sandbox.subjects().len() - before, sandbox.dirt()), (commits, String::new()), "{hook}");
+        sandbox.ok(&["maintain"]);
+        assert_eq!(sandbox.subjects().len() - before, 2);
+    }
+}
+
+#[test]
+fn recovery_removes_the_files_that_were_half_written() {
+    let sandbox = Sandbox::new();
+    let id = sandbox.proposed(RULE);
+    sandbox.commit_all("Take notes");
+    sandbox.script(".git/hooks/pre-commit", "rm \"$0\"; kill -9 $(cat ../pid); exit 1");
+    Ran::of(sandbox.command("sh").args(["-c", &format!("echo $$ > ../pid; exec lessons approve {id}")]));
+    for dir in [".", "memory", ".lessons/records"] {
+        sandbox.write(&format!("{dir}/.lessons-a1B2c3.tmp"), "half");
+    }
+    sandbox.write("mine.tmp", "whole");
+    sandbox.ok(&["maintain"]);
+    assert_eq!(sandbox.dirt(), "?? mine.tmp");
+}

@@ -8,9 +8,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use ureq::http::{Response, StatusCode};
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
-use super::{Activity, Address, Deed, Forge, Pull, State, URL_KEY, without_forge};
+use super::{Activity, Address, Deed, Forge, GHOST, Pull, State, URL_KEY, rate_limited, without_forge};
 use crate::error::{Error, Result};
 use crate::text::wording;
 
@@ -18,6 +19,12 @@ pub const TOKEN_HINT: &str =
     "set GITEA_TOKEN (or FORGEJO_TOKEN) to a token with the scopes write:repository and read:issue";
 
 const PATIENCE: Duration = Duration::from_secs(60);
+
+/// The id of an account that is gone. Lower ones are the server's own, such as that of its Actions.
+const DELETED_ACCOUNT: i64 = -1;
+
+/// How many pages in a row may bring nothing before a timeline counts as read.
+const EMPTY_PAGES: usize = 3;
 
 pub struct Gitea {
     address: Address,
@@ -47,7 +54,6 @@ struct End {
 
 #[derive(Deserialize)]
 struct Account {
-    /// Below zero for the server's own accounts, such as that of its Actions.
     id: i64,
     login: String,
 }
@@ -60,23 +66,31 @@ struct Happening {
     user: Option<Account>,
     created_at: Timestamp,
     body: Option<String>,
+    /// 0 for an item that belongs to no review.
+    #[serde(default)]
+    review_id: u64,
 }
 
-/// Whether the host answers as Gitea does. It is asked without the token, which may be another host's.
-pub fn hosts(address: &Address) -> Result<bool> {
-    let asked = agent().get(format!("{}/api/v1/version", address.site())).call();
-    let mut response = asked.map_err(|cause| unreachable(address, cause))?;
-    if response.status().is_server_error() || response.status() == StatusCode::TOO_MANY_REQUESTS {
-        return Err(unreachable(address, response.status()));
-    }
-    let answer: Value = response.body_mut().read_json().unwrap_or_default();
-    let wants_sign_in = answer["message"].as_str().is_some_and(|message| message.contains("signed in user"));
-    Ok(answer["version"].is_string() || wants_sign_in)
+/// A comment on a line of the diff.
+#[derive(Deserialize)]
+struct LineComment {
+    user: Option<Account>,
+    created_at: Timestamp,
+    body: String,
 }
 
-/// It follows no redirect, so the token goes to the one host alone.
+fn activity(account: Option<Account>, at: Timestamp, deed: Deed) -> Activity {
+    let is_bot = account.as_ref().is_some_and(|account| account.id < DELETED_ACCOUNT);
+    Activity { by: account.map_or(GHOST.to_owned(), |account| account.login), is_bot, at, deed }
+}
+
+/// It follows no redirect, so the token goes to the one host alone. It trusts what the system does, or
+/// what `SSL_CERT_FILE` and `SSL_CERT_DIR` name.
 fn agent() -> Agent {
+    let roots = rustls_native_certs::load_native_certs().certs;
+    let roots: Vec<_> = roots.iter().map(|root| Certificate::from_der(root).to_owned()).collect();
     Agent::config_builder()
+        .tls_config(TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots)).build())
         .max_redirects(0)
         .http_status_as_error(false)
         .timeout_global(Some(PATIENCE))
@@ -89,12 +103,39 @@ fn unreachable(address: &Address, cause: impl std::fmt::Display) -> Error {
         .hint(format!(
             "if it is on another port or path, run `git config {URL_KEY} https://HOST/OWNER/REPOSITORY`"
         ))
+        .hint("if its certificate is from your own authority, add that to the system's, or name its file in SSL_CERT_FILE")
         .hint(without_forge())
 }
 
 impl Gitea {
     pub fn new(address: Address, token: &str) -> Self {
         Self { address, agent: agent(), token: token.trim().to_owned() }
+    }
+
+    /// Whether the host answers as Gitea does. It is asked without the token, which may be another host's.
+    pub fn answers(&self) -> Result<bool> {
+        let mut response =
+            self.response(self.agent.get(format!("{}/api/v1/version", self.address.site())).call())?;
+        if response.status().is_server_error() {
+            return Err(unreachable(&self.address, response.status()));
+        }
+        let answer: Value = response.body_mut().read_json().unwrap_or_default();
+        let wants_sign_in =
+            answer["message"].as_str().is_some_and(|message| message.contains("signed in user"));
+        Ok(answer["version"].is_string() || wants_sign_in)
+    }
+
+    fn response(&self, sent: Result<Response<Body>, ureq::Error>) -> Result<Response<Body>> {
+        let response = sent.map_err(|cause| unreachable(&self.address, cause))?;
+        if response.status() == StatusCode::TOO_MANY_REQUESTS {
+            let seconds = response.headers().get("Retry-After").and_then(|it| it.to_str().ok()?.parse().ok());
+            return Err(rate_limited(&self.address.host, seconds));
+        }
+        Ok(response)
+    }
+
+    fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
+        self.read(self.agent.get(self.url(path)).header("Authorization", self.authorization()).call())
     }
 
     fn url(&self, path: &str) -> String {
@@ -106,7 +147,7 @@ impl Gitea {
     }
 
     fn read<T: DeserializeOwned>(&self, sent: Result<Response<Body>, ureq::Error>) -> Result<T> {
-        let mut response = sent.map_err(|cause| unreachable(&self.address, cause))?;
+        let mut response = self.response(sent)?;
         let (status, site) = (response.status(), self.address.site());
         if status.is_success() {
             let read = response.body_mut().read_json();
@@ -130,22 +171,33 @@ impl Gitea {
         })
     }
 
-    /// Every page of a list. The server may cut pages shorter than asked, so only one that brings
-    /// nothing new is the last.
-    fn pages<T: DeserializeOwned>(&self, path: &str, key: impl Fn(&T) -> u64) -> Result<Vec<T>> {
-        let (mut all, mut seen) = (Vec::new(), BTreeSet::new());
-        for page in 1.. {
-            let request =
-                self.agent.get(self.url(path)).query("limit", "50").query("page", format!("{page}"));
-            let items: Option<Vec<T>> =
-                self.read(request.header("Authorization", self.authorization()).call())?;
+    /// The items of the `pages` of a list, until `most_empty` in a row bring nothing new. The server may
+    /// cut pages shorter than asked, so a short one is not the last.
+    fn list<T: DeserializeOwned>(
+        &self,
+        pages: impl Iterator<Item = String>,
+        most_empty: usize,
+        key: impl Fn(&T) -> u64,
+    ) -> Result<Vec<T>> {
+        let (mut all, mut seen, mut empty) = (Vec::new(), BTreeSet::new(), 0);
+        for page in pages {
             let before = all.len();
+            let items: Option<Vec<T>> = self.get(&page)?;
             all.extend(items.into_iter().flatten().filter(|item| seen.insert(key(item))));
-            if all.len() == before {
+            empty = if all.len() == before { empty + 1 } else { 0 };
+            if empty == most_empty {
                 break;
             }
         }
         Ok(all)
+    }
+
+    /// Gitea drops line comments from each page after cutting it, so an empty page may come before the
+    /// last. Asked for no page, it gives the whole timeline; a server that gives the first is paged on.
+    fn timeline(&self, number: u64) -> Result<Vec<Happening>> {
+        let whole = format!("issues/{number}/timeline?limit=50");
+        let pages = std::iter::once(whole.clone()).chain((2..).map(|page| format!("{whole}&page={page}")));
+        self.list(pages, EMPTY_PAGES, |happening: &Happening| happening.id)
     }
 
     fn patch(&self, number: u64, fields: Value) -> Result<()> {
@@ -157,9 +209,8 @@ impl Gitea {
 impl Forge for Gitea {
     fn pulls(&self, base: &str, prefix: &str) -> Result<Vec<Pull>> {
         // Oldest first, one that is opened meanwhile moves no other to another page.
-        let listed = self.pages("pulls?state=all&sort=oldest", |pull: &Option<Listed>| {
-            pull.as_ref().map_or(0, |it| it.number)
-        })?;
+        let pages = (1..).map(|page| format!("pulls?state=all&sort=oldest&limit=50&page={page}"));
+        let listed = self.list(pages, 1, |pull: &Option<Listed>| pull.as_ref().map_or(0, |it| it.number))?;
         let is_ours = |pull: &Listed| {
             pull.head.repo_id == pull.base.repo_id
                 && pull.base.label == base
@@ -182,25 +233,34 @@ impl Forge for Gitea {
     }
 
     fn activity(&self, number: u64) -> Result<Vec<Activity>> {
-        let activity = |happening: Happening| {
-            let deed = match happening.kind.as_str() {
-                "close" => Deed::Closed,
-                "reopen" => Deed::Reopened,
-                "comment" | "review" => Deed::Said(happening.body?),
-                _ => return None,
+        let (mut all, mut reviews) = (Vec::new(), BTreeSet::new());
+        for Happening { kind, user, created_at, body, review_id, .. } in self.timeline(number)? {
+            reviews.extend((kind == "review" && review_id != 0).then_some(review_id));
+            let (at, deed) = match kind.as_str() {
+                "close" => (created_at, Deed::Closed),
+                "reopen" => (created_at, Deed::Reopened),
+                // Gitea notes a deletion just after the closure that it caused, at times in the next second.
+                "delete_branch" => (created_at - Duration::from_secs(1), Deed::BranchDeleted),
+                "comment" | "review" => (created_at, Deed::Said(body.unwrap_or_default())),
+                _ => continue,
             };
-            let Account { id, login } = happening.user?;
-            Some(Activity { by: login, is_bot: id < 0, at: happening.created_at, deed })
-        };
-        let timeline =
-            self.pages(&format!("issues/{number}/timeline"), |happening: &Happening| happening.id)?;
-        Ok(timeline.into_iter().filter_map(activity).collect())
+            all.push(activity(user, at, deed));
+        }
+        for review in reviews {
+            let comments: Option<Vec<LineComment>> =
+                self.get(&format!("pulls/{number}/reviews/{review}/comments"))?;
+            all.extend(
+                comments
+                    .into_iter()
+                    .flatten()
+                    .map(|it| activity(it.user, it.created_at, Deed::SaidOnLine(it.body))),
+            );
+        }
+        Ok(all)
     }
 
     fn merger(&self, number: u64) -> Result<Option<String>> {
-        let request = self.agent.get(self.url(&format!("pulls/{number}")));
-        let pull: Listed = self.read(request.header("Authorization", self.authorization()).call())?;
-        Ok(pull.merged_by.map(|account| account.login))
+        Ok(self.get::<Listed>(&format!("pulls/{number}"))?.merged_by.map(|account| account.login))
     }
 
     fn open(&self, base: &str, branch: &str, title: &str, body: &str) -> Result<String> {

@@ -5,9 +5,8 @@ use std::process::Command;
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde_json::{Value, json};
 
-use super::{Activity, Address, Deed, Forge, Pull, State, without_forge};
+use super::{Activity, Address, Deed, Forge, GHOST, Pull, State, rate_limited, without_forge};
 use crate::edge::env;
 use crate::error::{Error, Result};
 use crate::text::secrets;
@@ -43,7 +42,7 @@ struct Account {
     kind: String,
 }
 
-/// An item of a timeline. A review names its account and its time differently from the rest.
+/// An item of a timeline, or a comment on a line. They differ in how they name their account and time.
 #[derive(Deserialize)]
 struct Happening {
     event: Option<String>,
@@ -90,9 +89,16 @@ impl GitHub {
         let said = String::from_utf8_lossy(&output.stderr);
         let host = &self.address.host;
         if output.status.code() == Some(SIGNED_OUT) || said.contains("HTTP 401") {
+            let is_server =
+                !["github.com", "github.localhost"].contains(&host.as_str()) && !host.ends_with(".ghe.com");
+            let variable = if is_server { "GH_ENTERPRISE_TOKEN" } else { "GH_TOKEN" };
             return Err(Error::new(format!("`gh` is not signed in to {host}"))
-                .hint(format!("run `gh auth login --hostname {host}`, or set GH_TOKEN"))
+                .hint(format!("run `gh auth login --hostname {host}`, or set {variable}"))
                 .hint(without_forge()));
+        }
+        // `gh` exits with 1 for every refusal, and only quotes the server.
+        if said.contains("rate limit") || said.contains("HTTP 429") {
+            return Err(rate_limited(host, None));
         }
         let error = Error::new(format!("gh failed: {}", secrets::mask(said.trim())));
         if said.contains("not permitted to create") {
@@ -119,9 +125,18 @@ impl GitHub {
         serde_json::from_slice(&self.pr("list", &args, "")?).map_err(unreadable)
     }
 
-    fn patch(&self, number: u64, fields: &Value) -> Result<()> {
-        self.api(&format!("pulls/{number}"), &["--method", "PATCH", "--input", "-"], &fields.to_string())
-            .map(drop)
+    /// `gh` follows the redirect of a renamed repository with fields, and not with `--input`.
+    fn patch(&self, number: u64, body: &str, fields: &[&str]) -> Result<()> {
+        let args = [&["--method", "PATCH", "-F", "body=@-"], fields].concat();
+        self.api(&format!("pulls/{number}"), &args, body).map(drop)
+    }
+
+    fn happenings(&self, path: &str) -> Result<Vec<Happening>> {
+        let output = self.api(&format!("{path}?per_page=100"), &["--paginate"], "")?;
+        // Older versions of `gh` print one array for each page.
+        let pages: Result<Vec<Vec<Happening>>, _> =
+            serde_json::Deserializer::from_slice(&output).into_iter().collect();
+        Ok(pages.map_err(unreadable)?.into_iter().flatten().collect())
     }
 }
 
@@ -154,22 +169,25 @@ impl Forge for GitHub {
     }
 
     fn activity(&self, number: u64) -> Result<Vec<Activity>> {
-        let output = self.api(&format!("issues/{number}/timeline?per_page=100"), &["--paginate"], "")?;
-        // Older versions of `gh` print one array for each page.
-        let pages: Result<Vec<Vec<Happening>>, _> =
-            serde_json::Deserializer::from_slice(&output).into_iter().collect();
+        let mut happenings = self.happenings(&format!("issues/{number}/timeline"))?;
+        // Each comment on a line belongs to a review.
+        if happenings.iter().any(|it| it.event.as_deref() == Some("reviewed")) {
+            happenings.extend(self.happenings(&format!("pulls/{number}/comments"))?);
+        }
         let activity = |happening: Happening| {
-            let deed = match happening.event?.as_str() {
-                "closed" => Deed::Closed,
-                "reopened" => Deed::Reopened,
-                "commented" | "reviewed" => Deed::Said(happening.body?),
-                _ => return None,
+            let deed = match happening.event.as_deref() {
+                Some("closed") => Deed::Closed,
+                Some("reopened") => Deed::Reopened,
+                Some("head_ref_deleted") => Deed::BranchDeleted,
+                Some("commented" | "reviewed") => Deed::Said(happening.body?),
+                Some(_) => return None,
+                None => Deed::SaidOnLine(happening.body?),
             };
-            let Account { login, kind } = happening.actor.or(happening.user)?;
-            let at = happening.created_at.or(happening.submitted_at)?;
-            Some(Activity { by: login, is_bot: kind == "Bot", at, deed })
+            let account = happening.actor.or(happening.user);
+            let (by, is_bot) = account.map_or((GHOST.to_owned(), false), |it| (it.login, it.kind == "Bot"));
+            Some(Activity { by, is_bot, at: happening.created_at.or(happening.submitted_at)?, deed })
         };
-        Ok(pages.map_err(unreadable)?.into_iter().flatten().filter_map(activity).collect())
+        Ok(happenings.into_iter().filter_map(activity).collect())
     }
 
     fn open(&self, base: &str, branch: &str, title: &str, body: &str) -> Result<String> {
@@ -182,11 +200,11 @@ impl Forge for GitHub {
     }
 
     fn describe(&self, number: u64, body: &str) -> Result<()> {
-        self.patch(number, &json!({ "body": body }))
+        self.patch(number, body, &[])
     }
 
     fn close(&self, number: u64, body: &str) -> Result<()> {
-        self.patch(number, &json!({ "body": body, "state": "closed" }))
+        self.patch(number, body, &["-f", "state=closed"])
     }
 
     fn link(&self, commit: &str, path: &str, line: usize) -> String {

@@ -55,15 +55,21 @@ pub struct Activity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Deed {
     Said(String),
+    /// A comment on a line of the diff.
+    SaidOnLine(String),
     Closed,
     Reopened,
+    BranchDeleted,
 }
+
+/// Stands for an account that has been deleted, as on the forges' own pages.
+const GHOST: &str = "ghost";
 
 pub trait Forge {
     /// The pull requests into `base` from branches whose names begin with `prefix`, in any state.
     fn pulls(&self, base: &str, prefix: &str) -> Result<Vec<Pull>>;
 
-    /// The comments, closures and reopenings of one, oldest first.
+    /// What was done on one, comments on its lines included. Its closures and reopenings are in order.
     fn activity(&self, number: u64) -> Result<Vec<Activity>>;
 
     /// Who merged one, on a forge whose list does not say.
@@ -120,12 +126,21 @@ pub fn connect(
     }
     match (kind, ["GITEA_TOKEN", "FORGEJO_TOKEN"].into_iter().find_map(env::var)) {
         (None, None) => Ok(None),
-        (None, Some(_)) if !gitea::hosts(&address)? => Ok(None),
-        (_, Some(token)) => Ok(Some(Box::new(gitea::Gitea::new(address, &token)))),
+        (_, Some(token)) => {
+            let gitea = gitea::Gitea::new(address, &token);
+            Ok((kind.is_some() || gitea.answers()?).then(|| Box::new(gitea) as Box<dyn Forge>))
+        }
         (Some(kind), None) => {
             Err(Error::new(format!("{KIND_KEY} is {kind}, but there is no token")).hint(gitea::TOKEN_HINT))
         }
     }
+}
+
+/// The error for a forge that wants fewer requests. A run keeps no state, so waiting is all it takes.
+fn rate_limited(host: &str, seconds: Option<u64>) -> Error {
+    let when = seconds.map_or("later".to_owned(), |seconds| format!("in {seconds} seconds"));
+    Error::new(format!("the rate limit of {host} is used up"))
+        .hint(format!("run `lessons pr` again {when}; it completes what this run left"))
 }
 
 /// The way out of any trouble with a forge.

@@ -36,7 +36,7 @@ pub struct Draft {
 #[derive(Clone, Debug)]
 pub struct Put {
     pub path: String,
-    /// As Git stores it.
+    /// As a `Tree` gives it.
     pub before: Content,
     pub after: Content,
     /// `None` keeps the mode that it has.
@@ -72,13 +72,13 @@ impl Repo {
     pub fn versions(&self, fork: &str, tip: &str, base: &str) -> Result<Vec<Versions>> {
         let moved = self.differences(fork, base)?;
         let changed = self.differences(fork, tip)?;
-        let entries = changed
-            .iter()
-            .flat_map(|(path, [old, new])| [old, new, moved.get(path).map_or(old, |[_, now]| now)]);
+        let entries = changed.iter().flat_map(|(path, [old, new])| {
+            [old, new, moved.get(path).map_or(old, |[_, now]| now)]
+                .map(|entry| Some((&**path, &*entry.as_ref()?.oid)))
+        });
         let entries: Vec<_> = entries.collect();
-        let oids: Vec<_> = entries.iter().filter_map(|entry| Some(entry.as_ref()?.oid.as_str())).collect();
-        let mut blobs = self.blobs(&oids)?.into_iter();
-        let mut contents = entries.iter().map(|entry| entry.as_ref().and_then(|_| blobs.next()));
+        let mut blobs = self.contents(&entries.iter().flatten().copied().collect::<Vec<_>>())?.into_iter();
+        let mut contents = entries.iter().map(|entry| entry.and_then(|_| blobs.next()));
         let versions = changed.iter().map(|(path, [old, new])| {
             let [fork, tip, base] = [(); 3].map(|()| contents.next().flatten());
             let was = old.as_ref().map_or(PLAIN_FILE, |entry| &entry.mode);
@@ -130,6 +130,7 @@ impl Repo {
             self.git(&[&alone, args].concat()).index(&index)
         };
         in_index(&["read-tree", parent]).bytes()?;
+        let filtered = self.filtered(drafts.iter().flat_map(|draft| &draft.files).map(|file| &*file.path))?;
         let mut tip = parent.to_owned();
         for draft in drafts {
             let mut lines = String::new();
@@ -138,14 +139,13 @@ impl Repo {
                     lines += &format!("0 {}\t{path}\0", "0".repeat(tip.len()));
                     continue;
                 };
-                // Old content has been through its filters already, and new content has not.
-                let (old, filters) = match before {
-                    Some(_) => (
-                        self.git(&["--literal-pathspecs", "ls-tree", &tip, "--", path]).text()?,
-                        "--no-filters".to_owned(),
-                    ),
-                    None => (String::new(), format!("--path={path}")),
+                let old = match before {
+                    Some(_) => self.git(&["--literal-pathspecs", "ls-tree", &tip, "--", path]).text()?,
+                    None => String::new(),
                 };
+                // Old content has the line ends that Git stores, unless it was read through a filter.
+                let is_as_stored = before.is_some() && !filtered.contains(path);
+                let filters = if is_as_stored { "--no-filters".to_owned() } else { format!("--path={path}") };
                 let mode =
                     mode.as_deref().or(old.split_once(' ').map(|(mode, _)| mode)).unwrap_or(PLAIN_FILE);
                 let oid = self.git(&["hash-object", "-w", "--stdin", &filters]).input(&bytes[..]).text()?;

@@ -59,8 +59,13 @@ impl Repo {
 
     /// Whether either version of any of `files` holds `needle`, in any letter case.
     pub fn any_holds(&self, files: &[&Changed], needle: &str) -> Result<bool> {
-        let oids = files.iter().flat_map(|file| &file.oids).map(String::as_str);
-        let blobs = self.blobs(&oids.filter(|oid| oid.contains(|c| c != '0')).collect::<Vec<_>>())?;
+        let paths: Vec<_> = files.iter().map(|file| self.full(&file.path)).collect();
+        let versions = files
+            .iter()
+            .zip(&paths)
+            .flat_map(|(file, path)| file.oids.each_ref().map(|oid| (&**path, &**oid)));
+        let blobs =
+            self.contents(&versions.filter(|(_, oid)| oid.contains(|c| c != '0')).collect::<Vec<_>>())?;
         Ok(blobs
             .iter()
             .any(|blob| memchr::memmem::find(&blob.to_ascii_lowercase(), needle.as_bytes()).is_some()))

@@ -1,16 +1,17 @@
 //! A commit that holds our change alone, made by `git commit` so that hooks, signing and filters work.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use jiff::Timestamp;
 
-use super::journal::{self, Journal};
+use super::journal::{self, Entries, Journal};
 use super::{Entry, Lock, Repo, Tree};
+use crate::edge::signals;
 use crate::edge::store::{put, read_file};
 use crate::error::{Error, Result};
 use crate::plan::diff::FileChange;
 use crate::plan::message::Message;
-use crate::text::Content;
+use crate::text::{Content, wording};
 
 /// Keeps a command line under Windows' limit.
 const PATHS_PER_CALL: usize = 200;
@@ -54,16 +55,16 @@ impl Staging {
         match tree.entries.get(path) {
             None => Ok(None),
             Some(entry) if self.on_disk.get(path) == Some(&entry.oid) => Ok(disk.clone()),
-            Some(entry) => {
-                let named = format!("--path={}", self.repo.full(path));
-                self.repo.git(&["cat-file", "--filters", &named, &entry.oid]).bytes().map(Some)
-            }
+            Some(entry) => self.repo.smudged(&self.repo.full(path), &entry.oid).map(Some),
         }
     }
 
     /// Writes the files and commits them, or changes nothing. Gives the commit, if there was
-    /// anything to commit, and warnings.
-    pub fn commit(&self, lock: &Lock, commit: &Commit) -> Result<Option<String>> {
+    /// anything to commit.
+    pub fn commit(&self, lock: &Lock, commit: &Commit, warnings: &mut Vec<String>) -> Result<Option<String>> {
+        if signals::has_arrived() {
+            return Err(Error::new("this command was told to stop, so it commits nothing more"));
+        }
         let repo = &self.repo;
         let files = commit
             .on_disk
@@ -71,11 +72,14 @@ impl Staging {
             .map(|file| (repo.full(&file.path), file.before.clone(), file.after.clone()));
         let subject = commit.message.subject().to_owned();
         let mut journal =
-            Journal { subject, parent: self.parent.clone(), files: files.collect(), staged: BTreeMap::new() };
+            Journal { subject, parent: self.parent.clone(), files: files.collect(), staged: Entries::new() };
         journal.staged = self.store(&self.index, &commit.staged, &[])?;
         // Ctrl-C now ends `git` alone, and we live to put the files back.
-        let _signals = crate::edge::signals::hold();
-        self.begin(lock, commit, &journal).and_then(|()| self.attempt(lock, commit, &journal))
+        let held = signals::hold();
+        self.begin(lock, commit, &journal)?;
+        let made = self.attempt(lock, commit, &journal, warnings)?;
+        held.release();
+        Ok(made)
     }
 
     fn begin(&self, lock: &Lock, commit: &Commit, journal: &Journal) -> Result<()> {
@@ -102,9 +106,19 @@ impl Staging {
             .hint("run it again"))
     }
 
-    fn attempt(&self, lock: &Lock, commit: &Commit, journal: &Journal) -> Result<Option<String>> {
-        let repo = &self.repo;
-        let made = match self.write_and_commit(lock, commit, journal) {
+    fn attempt(
+        &self,
+        lock: &Lock,
+        commit: &Commit,
+        journal: &Journal,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<String>> {
+        let (repo, mut planned) = (&self.repo, Entries::new());
+        let written = self.write(commit, journal).and_then(|entries| {
+            planned = entries;
+            self.run_git(lock, commit, &planned)
+        });
+        let made = match written {
             Ok(made) => made,
             // Git can be stopped after it has moved the branch, as in a post-commit hook.
             Err(_) if journal.landed(repo)? => true,
@@ -115,21 +129,48 @@ impl Staging {
             }
         };
         if made {
-            journal.finish(repo, lock).map_err(|error| {
+            let committed = journal.finish(repo, lock).map_err(|error| {
                 error.hint("the commit was made; `lessons maintain` will bring Git's index up to date")
             })?;
+            warnings.extend(self.added_by_hooks(commit, &planned, &committed));
         }
         Journal::close(repo, lock)?;
         if made { repo.head() } else { Ok(None) }
     }
 
-    fn write_and_commit(&self, lock: &Lock, commit: &Commit, journal: &Journal) -> Result<bool> {
+    /// A hook that runs `git add` takes whole files from the disk, with the user's own work in them.
+    fn added_by_hooks(&self, commit: &Commit, planned: &Entries, committed: &Entries) -> Option<String> {
+        let is_ours_alone = |path: &str| {
+            let path = &path[self.repo.prefix.len()..];
+            let on_disk = commit.on_disk.iter().find(|file| file.path == path);
+            on_disk.is_none_or(|file| commit.committed.iter().any(|it| it.0 == path && it.1 == file.after))
+        };
+        let has_more = |(path, entry): &(&String, &Option<Entry>)| {
+            planned.get(*path).is_none_or(|ours| ours != *entry && !is_ours_alone(path))
+        };
+        let paths: Vec<_> = committed.iter().filter(has_more).map(|(path, _)| path.as_str()).collect();
+        (!paths.is_empty()).then(|| {
+            format!(
+                "a Git hook added to this commit what was uncommitted in {}; look at `git show` before you push",
+                wording::shorten(&paths.join(", "), 300)
+            )
+        })
+    }
+
+    /// Writes the files, and gives the entries in which the commit will differ from HEAD.
+    fn write(&self, commit: &Commit, journal: &Journal) -> Result<Entries> {
         let repo = &self.repo;
         for (path, _, after) in &journal.files {
             put(&repo.top.join(path), after.as_deref()).map_err(|cause| Error::io("write", path, cause))?;
         }
         let mut entries = self.store(&self.head, &commit.committed, &commit.on_disk)?;
         entries.retain(|path, entry| self.head.entries.get(&path[repo.prefix.len()..]) != entry.as_ref());
+        Ok(entries)
+    }
+
+    /// Tells whether there was anything to commit.
+    fn run_git(&self, lock: &Lock, commit: &Commit, entries: &Entries) -> Result<bool> {
+        let repo = &self.repo;
         if entries.is_empty() {
             return Ok(false);
         }
@@ -137,7 +178,7 @@ impl Staging {
         let index = journal::copy_index(repo, lock, "index")?;
         let start = self.parent.as_deref().map_or(vec!["--empty"], |parent| vec!["--reset", parent]);
         repo.git(&["-c", "core.splitIndex=false", "read-tree"]).args(start).index(&index).bytes()?;
-        journal::update_index(repo, &index, &entries)?;
+        journal::update_index(repo, &index, entries)?;
         let message = lock.dir.join("message");
         let held = std::fs::write(&message, commit.message.text()).and_then(|()| lock.file.try_clone());
         // As Git's stdin, the lock is held until Git ends, even if we are killed first.
@@ -155,12 +196,7 @@ impl Staging {
 
     /// Writes `files` as blobs, and gives their entries by path in the repository. Those that are on
     /// disk as they stand are hashed from there, all by one process.
-    fn store(
-        &self,
-        old: &Tree,
-        files: &[(String, Content)],
-        on_disk: &[FileChange],
-    ) -> Result<BTreeMap<String, Option<Entry>>> {
+    fn store(&self, old: &Tree, files: &[(String, Content)], on_disk: &[FileChange]) -> Result<Entries> {
         let on_disk: HashMap<_, _> = on_disk.iter().map(|file| (&file.path, &file.after)).collect();
         let (mut oids, mut batch) = (HashMap::new(), Vec::new());
         for (path, content) in files {

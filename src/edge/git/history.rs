@@ -19,7 +19,7 @@ pub struct RecordCommit {
     pub at: Timestamp,
     pub author: String,
     pub subject: String,
-    /// The records whose files it changed. Trailers are not read: squash merges drop them.
+    /// The records whose files it changed, in order. Trailers are not read: squash merges drop them.
     pub lessons: Vec<Id>,
     /// The history that each of those records held after it; empty for one that it removed.
     #[serde(skip)]
@@ -41,7 +41,7 @@ impl History {
         let (mut origins, mut before) = (vec![None; record.history().len()], &[][..]);
         for place in places.iter().rev() {
             let commit = &self.commits[*place];
-            let Some(own) = commit.lessons.iter().position(|id| *id == record.id) else { continue };
+            let Ok(own) = commit.lessons.binary_search(&record.id) else { continue };
             let after = &commit.histories[own];
             for (line, step) in record.history().iter().enumerate() {
                 if after.get(line) == Some(step) && before.get(line) != Some(step) {

@@ -1,6 +1,6 @@
 //! What a commit is about to do, written down first, so that it can be finished or undone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use similar::TextMerge;
 
 use super::{Entry, Lock, Repo};
+use crate::edge::store::disk::remove_half_written;
 use crate::edge::store::{put, read_file};
 use crate::error::{Error, Result};
 use crate::text::Content;
@@ -20,6 +21,9 @@ const OUR_MARK: &[u8] = b"held by lessons; if that is not running, `lessons main
 /// An editor's `git status` holds the index for a moment now and then.
 const INDEX_TRIES: u32 = 40;
 
+/// Files by their paths in the repository. `None` is a file that is removed.
+pub type Entries = BTreeMap<String, Option<Entry>>;
+
 #[derive(Serialize, Deserialize)]
 pub struct Journal {
     pub subject: String,
@@ -28,7 +32,7 @@ pub struct Journal {
     /// Each file by its path in the repository, before and after.
     pub files: Vec<(String, Content, Content)>,
     /// What the index must hold for the files that had staged work of the user's in them.
-    pub staged: BTreeMap<String, Option<Entry>>,
+    pub staged: Entries,
 }
 
 impl Journal {
@@ -51,8 +55,9 @@ impl Journal {
         Ok(repo.git(&["rev-list", "--format=%B", &range, "--"]).text()?.contains(&self.subject))
     }
 
-    /// Brings the index into line with the commit that was made. The caller holds `index.lock`.
-    pub fn finish(&self, repo: &Repo, lock: &Lock) -> Result<()> {
+    /// Brings the index into line with the commit that was made, and gives what that changed. The caller
+    /// holds `index.lock`.
+    pub fn finish(&self, repo: &Repo, lock: &Lock) -> Result<Entries> {
         let diff = repo.git(&["diff-tree", "-r", "-z", "--no-renames", "--no-commit-id", "--root"]);
         let mut entries = BTreeMap::new();
         for pair in diff.args(&self.parent).args(["HEAD", "--"]).fields()?.chunks_exact(2) {
@@ -62,15 +67,15 @@ impl Journal {
                 entries.insert(pair[1].clone(), entry);
             }
         }
-        entries.extend(self.staged.clone());
         let next = copy_index(repo, lock, "next-index")?;
-        update_index(repo, &next, &entries)?;
+        update_index(repo, &next, &entries.clone().into_iter().chain(self.staged.clone()).collect())?;
         // Entries set by id have no file times yet. Status 1 only says that other files are dirty.
         repo.git(&["update-index", "-q", "--unmerged", "--ignore-missing", "--refresh"])
             .index(&next)
             .output()?;
         fs::rename(&next, repo.git_dir.join("index"))
-            .map_err(|cause| Error::io("write", "Git's index", cause))
+            .map_err(|cause| Error::io("write", "Git's index", cause))?;
+        Ok(entries)
     }
 
     /// Puts the files back. What someone else wrote in them meanwhile stays. Gives what the user must know.
@@ -82,8 +87,8 @@ impl Journal {
             let restored = match (&now, before, after) {
                 _ if now == *before => continue,
                 _ if now == *after => before.clone(),
-                (Some(now), Some(before), Some(after)) if let_go(after, now, before).is_some() => {
-                    let_go(after, now, before)
+                (Some(now), Some(before), Some(after)) if without_change(after, now, before).is_some() => {
+                    without_change(after, now, before)
                 }
                 _ => {
                     let aside = repo.git_dir.join("lessons/displaced").join(name);
@@ -117,7 +122,7 @@ impl Journal {
 }
 
 /// `now` without the change from `before` to `after`, if the two can be told apart.
-fn let_go(after: &[u8], now: &[u8], before: &[u8]) -> Option<Vec<u8>> {
+fn without_change(after: &[u8], now: &[u8], before: &[u8]) -> Option<Vec<u8>> {
     let merge = TextMerge::from_lines(after, now, before);
     let mut merged = Vec::new();
     if !merge.is_conflicted() && merge.to_writer(&mut merged).is_ok() {
@@ -137,6 +142,10 @@ pub fn recover(repo: &Repo, lock: &Lock) -> Result<Vec<String>> {
             put(&lock.dir.join(stale), None).map_err(|cause| Error::io("remove", stale, cause))?;
         }
         hold_index(repo, lock)?;
+        let paths: Vec<_> = journal.files.iter().map(|(name, ..)| repo.top.join(name)).collect();
+        for dir in paths.iter().filter_map(|path| path.parent()).collect::<BTreeSet<_>>() {
+            remove_half_written(dir).map_err(|cause| Error::io("clear", dir.display(), cause))?;
+        }
         if journal.landed(repo)? {
             // After further commits the index is the user's own again.
             if repo.commit_of("HEAD^")? == journal.parent {
@@ -192,7 +201,7 @@ pub fn copy_index(repo: &Repo, lock: &Lock, name: &str) -> Result<PathBuf> {
 }
 
 /// Sets or removes entries, by their paths in the repository.
-pub fn update_index(repo: &Repo, index: &Path, entries: &BTreeMap<String, Option<Entry>>) -> Result<()> {
+pub fn update_index(repo: &Repo, index: &Path, entries: &Entries) -> Result<()> {
     let (kept, gone): (Vec<_>, Vec<_>) = entries.iter().partition(|(_, entry)| entry.is_some());
     if !gone.is_empty() {
         let paths: String = gone.iter().map(|(path, _)| format!("{path}\0")).collect();

@@ -70,11 +70,15 @@ impl Remote {
     pub fn fetch(&self, base: &str, prefix: &str) -> Result<String> {
         let specs = [base.to_owned(), format!("{prefix}*")]
             .map(|name| format!("+refs/heads/{name}:{}", self.tracking(&name)));
-        let fetched =
-            self.repo.git(&FETCH).args(["--prune", "--", &self.name]).args(specs).env("LC_ALL", "C").bytes();
+        let fetched = self.repo.git(&FETCH).args(["--prune", "--", &self.name]).args(specs).bytes();
+        let is_missing = || {
+            let listed =
+                self.repo.git(&["ls-remote", "--", &self.name, &format!("refs/heads/{base}")]).text();
+            listed.is_ok_and(|listed| listed.is_empty())
+        };
         let commit = match fetched {
             Ok(_) => self.tip(base)?,
-            Err(error) if error.message.contains("couldn't find remote ref") => None,
+            Err(_) if is_missing() => None,
             Err(error) => return Err(masked(error)),
         };
         commit.ok_or_else(|| {

@@ -1,6 +1,9 @@
 //! The workspace as the index or a revision holds it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
 
 use super::Repo;
 use crate::error::{Error, Result};
@@ -10,9 +13,12 @@ use crate::text::Content;
 const SYMLINK: &str = "120000";
 const SUBMODULE: &str = "160000";
 
-/// Files as Git stores them: before any smudge filter or line-end conversion.
+/// Files as Git stores them, with their stored line ends. One that has a filter, as with git-crypt,
+/// is read through it.
 pub struct Tree {
     repo: Repo,
+    /// Whether Git has any filter set up. Where it has none, no read need ask for a file's.
+    has_filters: OnceLock<bool>,
     /// By path in the workspace.
     pub entries: BTreeMap<String, Entry>,
 }
@@ -67,7 +73,42 @@ impl Repo {
             let entry = Entry { mode: mode.to_owned(), oid: oid.to_owned() };
             (mode != SUBMODULE).then_some((path.strip_prefix(&self.prefix)?.to_owned(), entry))
         };
-        Tree { repo: self.clone(), entries: lines.iter().filter_map(entry).collect() }
+        Tree {
+            repo: self.clone(),
+            has_filters: OnceLock::new(),
+            entries: lines.iter().filter_map(entry).collect(),
+        }
+    }
+
+    /// Those of `paths`, from the top of the repository, whose attributes name a filter.
+    pub(super) fn filtered<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Result<BTreeSet<String>> {
+        let input: String = paths.flat_map(|path| [path, "\0"]).collect();
+        if input.is_empty() {
+            return Ok(BTreeSet::new());
+        }
+        // <path>, "filter", <value>
+        let fields = self.git(&["check-attr", "-z", "--stdin", "filter"]).input(input).fields()?;
+        let named = fields.chunks_exact(3).filter(|it| !["unspecified", "unset"].contains(&it[2].as_str()));
+        Ok(named.map(|it| it[0].clone()).collect())
+    }
+
+    /// The content of `files`, each a path from the top and a blob, through its filter if it has one.
+    pub(super) fn contents(&self, files: &[(&str, &str)]) -> Result<Vec<Vec<u8>>> {
+        let mut contents = self.blobs(&files.iter().map(|(_, oid)| *oid).collect::<Vec<_>>())?;
+        let filtered = self.filtered(files.iter().map(|(path, _)| *path))?;
+        if !filtered.is_empty() {
+            // `cat-file --batch --filters` prints the size before filtering, so its output cannot be split.
+            let files = files.par_iter().zip(&mut contents).filter(|((path, _), _)| filtered.contains(*path));
+            files.try_for_each(|((path, oid), content)| {
+                self.smudged(path, oid).map(|bytes| *content = bytes)
+            })?;
+        }
+        Ok(contents)
+    }
+
+    /// A blob as a checkout would write it to `path`, from the top of the repository.
+    pub(super) fn smudged(&self, path: &str, oid: &str) -> Result<Vec<u8>> {
+        self.git(&["cat-file", "--filters", &format!("--path={path}"), oid]).bytes()
     }
 
     /// The content of each blob, read by one process.
@@ -126,10 +167,22 @@ impl Source for Tree {
     }
 
     fn read_many(&self, paths: &[String]) -> Vec<Result<Content>> {
-        let entries: Vec<_> = paths.iter().map(|path| Ok(self.entries.get(&self.resolve(path)?))).collect();
-        let oids: Vec<_> = entries.iter().flatten().flatten().map(|entry| entry.oid.as_str()).collect();
-        let mut blobs = self.repo.blobs(&oids).map(Vec::into_iter);
-        let content = |entry: Result<Option<&Entry>>| match (entry?, &mut blobs) {
+        let entry = |path: &String| {
+            let real = self.resolve(path)?;
+            Ok(self.entries.get(&real).map(|entry| (self.repo.full(&real), entry.oid.as_str())))
+        };
+        let entries: Vec<Result<_>> = paths.iter().map(entry).collect();
+        let files: Vec<_> =
+            entries.iter().flatten().flatten().map(|(path, oid)| (path.as_str(), *oid)).collect();
+        let has_filters =
+            || !matches!(self.repo.git(&["config", "--get-regexp", "^filter[.]"]).answer(), Ok(None));
+        let blobs = if !files.is_empty() && *self.has_filters.get_or_init(has_filters) {
+            self.repo.contents(&files)
+        } else {
+            self.repo.blobs(&files.iter().map(|(_, oid)| *oid).collect::<Vec<_>>())
+        };
+        let mut blobs = blobs.map(Vec::into_iter);
+        let content = |entry: Result<Option<_>>| match (entry?, &mut blobs) {
             (None, _) => Ok(None),
             (Some(_), Ok(blobs)) => Ok(blobs.next()),
             (Some(_), Err(error)) => Err(error.clone()),

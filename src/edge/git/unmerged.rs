@@ -33,8 +33,7 @@ impl Repo {
 
     /// A stored file as a checkout would give it.
     pub fn checked_out(&self, path: &str, entry: Option<&Entry>) -> Result<Content> {
-        let named = format!("--path={}", self.full(path));
-        entry.map(|entry| self.git(&["cat-file", "--filters", &named, &entry.oid]).bytes()).transpose()
+        entry.map(|entry| self.smudged(&self.full(path), &entry.oid)).transpose()
     }
 
     /// Puts `files`, each with its mode, into the index in one step, which also marks them as merged.

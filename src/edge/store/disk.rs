@@ -18,6 +18,9 @@ const MAX_BYTES: u64 = 64 << 20;
 /// Below this many files, starting threads costs more than it saves.
 const MANY: usize = 64;
 
+/// How the name of a file begins and ends while `put` writes it.
+const HALF_WRITTEN: (&str, &str) = (".lessons-", ".tmp");
+
 #[derive(Clone, Debug)]
 pub struct Disk {
     /// Absolute, with no symlink in it.
@@ -28,6 +31,15 @@ impl Disk {
     /// Whether `init`, or a first record, has made this folder a workspace.
     pub fn is_set_up(&self) -> bool {
         self.root.join(".lessons").is_dir()
+    }
+
+    /// An absolute path inside the workspace, as a path from its root. Any other stays as typed.
+    pub fn relative(&self, typed: &str) -> String {
+        // The folder may be reached through a link, while a file that is a link keeps its own name.
+        let path = Some(Path::new(typed)).filter(|path| path.is_absolute());
+        let real = path.and_then(|path| Some(real_path(path.parent()?, 40).ok()?.join(path.file_name()?)));
+        real.and_then(|real| real.strip_prefix(&self.root).map(slashed).ok())
+            .unwrap_or_else(|| typed.to_owned())
     }
 }
 
@@ -115,8 +127,8 @@ pub fn put(path: &Path, content: Option<&[u8]>) -> io::Result<()> {
     let dir = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(dir)?;
     let mut file = tempfile::Builder::new()
-        .prefix(".lessons-")
-        .suffix(".tmp")
+        .prefix(HALF_WRITTEN.0)
+        .suffix(HALF_WRITTEN.1)
         // A plain `create_new` gives the permissions that the user's umask asks for.
         .make_in(dir, |name| fs::File::create_new(name))?;
     file.as_file_mut().write_all(bytes)?;
@@ -125,6 +137,15 @@ pub fn put(path: &Path, content: Option<&[u8]>) -> io::Result<()> {
     }
     file.as_file().sync_data()?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Removes from `dir` what a `put` that was killed left there.
+pub fn remove_half_written(dir: &Path) -> io::Result<()> {
+    let is_ours = |name: &str| name.starts_with(HALF_WRITTEN.0) && name.ends_with(HALF_WRITTEN.1);
+    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().to_str().is_some_and(is_ours))
+        .try_for_each(|entry| put(&entry.path(), None))
 }
 
 /// Makes a folder whose content `git status` does not show.

@@ -2,6 +2,7 @@
 
 mod branch;
 mod check;
+mod filters;
 mod hooks;
 mod merges;
 mod staged;

@@ -9,6 +9,8 @@ on_every_forge!(
     a_merged_edit_becomes_the_operators_wording,
     a_persons_closure_rejects_and_reopening_takes_it_back,
     no_closure_by_a_bot_by_us_or_from_a_fork_rejects,
+    deleting_a_branch_rejects_nothing,
+    a_reason_on_a_line_is_kept_also_when_its_author_is_gone,
     proposals_merge_in_any_order_and_style_where_the_block_has_room,
     a_conflicting_proposal_is_rebuilt_with_its_reviewers_edits,
     an_operators_edit_reaches_the_branch_and_overwrites_no_reviewer,
@@ -105,6 +107,42 @@ fn no_closure_by_a_bot_by_us_or_from_a_fork_rejects(team: &Team) {
     work.git(&["push", "-q"]);
     assert_eq!(team.pr(work), [format!("opened {ours}")]);
     assert_eq!(work.lesson(&id)["review"], "pending");
+}
+
+fn deleting_a_branch_rejects_nothing(team: &Team) {
+    let work = &team.work;
+    let id = work.proposed(RULE);
+    let ours = branch(&id);
+    team.pr(work);
+    team.say("ada", &ours, "This needs other words");
+    team.desk.git(&["push", "-q", "origin", "--delete", &ours]);
+    team.await_closure(&ours);
+    let report = team.report(work);
+    assert_has(&report["warnings"].to_string(), "deleting its branch closed it");
+    assert_eq!((team.open(), &work.lesson(&id)["review"]), (vec![ours.clone()], &json!("pending")));
+
+    team.set("ada", &ours, "closed");
+    team.desk.git(&["push", "-q", "origin", "--delete", &ours]);
+    assert_eq!(team.pr(work), [format!("rejected {ours}")]);
+}
+
+fn a_reason_on_a_line_is_kept_also_when_its_author_is_gone(team: &Team) {
+    let work = &team.work;
+    let id = team.recur(work, RULE);
+    let ours = branch(&id);
+    team.pr(work);
+    team.as_someone_who_leaves(|by| {
+        // Enough of them to fill a page of the timeline.
+        let comments = ["Hm", "Well", "No", "Too vague"]
+            .map(|body| json!({ "path": "AGENTS.md", "new_position": 8, "body": body }));
+        team.call(by, "POST", "pulls/1/reviews", json!({ "event": "COMMENT", "comments": comments }));
+        team.set(by, &ours, "closed");
+    });
+    assert_eq!(team.pr(work), [format!("rejected {ours}")]);
+    assert_has(
+        &work.read(&format!(".lessons/records/{id}.md")).to_lowercase(),
+        "decided_by: ghost\nreason: too vague\n",
+    );
 }
 
 fn proposals_merge_in_any_order_and_style_where_the_block_has_room(team: &Team) {

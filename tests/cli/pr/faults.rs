@@ -4,7 +4,42 @@ use super::stand_in::{Pull, TOKEN};
 use super::team::{Hosting, OTHERS, Team, branch};
 use crate::sandbox::{RULE, Ran, Sandbox, assert_has, assert_lacks};
 
-on_stand_ins!(the_next_run_completes_a_failure_half_way, a_closure_is_found_among_hundreds_of_pull_requests);
+on_stand_ins!(
+    the_next_run_completes_a_failure_half_way,
+    a_closure_is_found_among_hundreds_of_pull_requests,
+    a_rate_limit_is_named,
+);
+
+fn a_rate_limit_is_named(team: &Team) {
+    team.stand_in().is_rate_limited = true;
+    let said = Ran::of(&mut team.command(&team.work, &[])).exits(1).stderr;
+    ["the rate limit of", "run `lessons pr` again"].iter().for_each(|it| assert_has(&said, it));
+}
+
+#[test]
+fn a_closure_is_found_behind_an_empty_page() {
+    let team = Team::on(Hosting::StandIn);
+    let ours = branch(&team.recur(&team.work, RULE));
+    team.pr(&team.work);
+    team.stand_in().always_pages = true;
+    team.stand_in().pulls[0].timeline.extend(vec![("code", "eve".to_owned(), "Hm".to_owned()); 4]);
+    team.set("ada", &ours, "closed");
+    assert_eq!(team.pr(&team.work), [format!("rejected {ours}")]);
+}
+
+#[test]
+#[ignore = "needs gh: .ci/checks/github"]
+fn real_gh_follows_a_repository_that_was_renamed() {
+    let team = Team::on(Hosting::GitHub);
+    let id = team.work.proposed(RULE);
+    team.pr(&team.work);
+    team.stand_in().is_renamed = true;
+    team.work.ok(&["approve", &id]);
+    team.share();
+    assert_eq!(team.pr(&team.work), [format!("withdrawn {}", branch(&id))]);
+    assert_has(&team.stand_in().pulls[0].body, "which is no rejection");
+    assert_eq!(team.open(), [""; 0]);
+}
 
 fn the_next_run_completes_a_failure_half_way(team: &Team) {
     let work = &team.work;

@@ -32,8 +32,8 @@ impl Request {
     }
 
     /// From 1.
-    pub fn page(&self) -> usize {
-        self.query.split('&').find_map(|pair| pair.strip_prefix("page=")?.parse().ok()).unwrap_or(1)
+    pub fn page(&self) -> Option<usize> {
+        self.query.split('&').find_map(|pair| pair.strip_prefix("page=")?.parse().ok())
     }
 }
 

@@ -27,6 +27,12 @@ pub struct Forge {
     pub is_something_else: bool,
     /// Every request is redirected to this site.
     pub moved_to: Option<String>,
+    /// On GitHub, the repository answers under another name.
+    pub is_renamed: bool,
+    pub is_rate_limited: bool,
+    pub deleted_account: Option<String>,
+    /// A timeline that is asked for without a page gives its first.
+    pub always_pages: bool,
 }
 
 #[derive(Clone, Default)]
@@ -124,8 +130,39 @@ impl Forge {
         merged
     }
 
+    /// Both forges close a pull request whose branch is deleted.
+    fn notice_deletions(&mut self) {
+        for place in 0..self.pulls.len() {
+            let pull = &self.pulls[place];
+            let is_open = !pull.is_closed && !pull.is_fork && pull.branch.starts_with("lessons/");
+            if is_open && !self.git("remote.git", &["show-ref", "-q", &pull.branch]) {
+                self.pulls[place].is_closed = true;
+                let deeds = ["close", "delete_branch"].map(|deed| (deed, "ada".to_owned(), String::new()));
+                self.pulls[place].timeline.extend(deeds);
+            }
+        }
+    }
+
+    fn line_comments(&self, number: usize, ghost: &str) -> Vec<Value> {
+        let comments = self.pulls[number - 1].timeline.iter().filter(|it| it.0 == "code");
+        comments
+            .map(|(_, by, body)| json!({ "user": self.account(by, ghost), "body": body, "created_at": WHEN }))
+            .collect()
+    }
+
+    /// `ghost` is how the forge names an account that is gone.
+    fn account(&self, login: &str, ghost: &str) -> Value {
+        match self.deleted_account.as_deref() == Some(login) {
+            true => json!({ "id": -1, "login": ghost }),
+            false => json!({ "id": 1, "login": login }),
+        }
+    }
+
     fn gitea(&mut self, request: Request) -> Response {
         self.requests.push(request.clone());
+        if self.is_rate_limited {
+            return Response { headers: "Retry-After: 90\r\n".into(), ..Response::new(429, Value::Null) };
+        }
         if let Some(site) = &self.moved_to {
             let headers = format!("Location: {site}{}\r\n", request.path);
             return Response { headers, ..Response::new(307, Value::Null) };
@@ -142,9 +179,12 @@ impl Forge {
         let by = request.header("Sudo").unwrap_or("ada");
         let parts: Vec<_> = request.path.split('/').skip(6).collect();
         let number: usize = parts.get(1).map_or(0, |number| number.parse().unwrap());
-        let page = |all: Vec<Value>| all.into_iter().skip((request.page() - 1) * PAGE).take(PAGE).collect();
+        let page = |all: Vec<Value>| -> Value {
+            all.into_iter().skip((request.page().unwrap_or(1) - 1) * PAGE).take(PAGE).collect()
+        };
         let body = match (request.method.as_str(), &parts[..]) {
             ("GET", ["pulls"]) => {
+                self.notice_deletions();
                 // Gitea's list does not say who merged.
                 let mut all: Vec<_> = (1..=self.pulls.len()).map(|number| self.as_gitea(number)).collect();
                 all.iter_mut().for_each(|pull| pull["merged_by"] = Value::Null);
@@ -171,9 +211,21 @@ impl Forge {
                 ));
                 Value::Null
             }
+            ("POST", ["pulls", _, "reviews"]) => {
+                let comments = request.body["comments"].as_array().unwrap().iter();
+                let timeline = &mut self.pulls[number - 1].timeline;
+                timeline.extend(comments.map(|it| ("code", by.into(), it["body"].as_str().unwrap().into())));
+                timeline.push(("review", by.into(), String::new()));
+                Value::Null
+            }
+            ("GET", ["pulls", _, "reviews", _, "comments"]) => self.line_comments(number, "Ghost").into(),
             ("GET", ["issues", _, "timeline"]) => {
-                let item = |(id, (kind, by, body))| json!({ "id": id, "type": kind, "user": { "id": 1, "login": by }, "body": body, "created_at": WHEN });
-                page(self.pulls[number - 1].timeline.iter().cloned().enumerate().map(item).collect())
+                let item = |(id, (kind, by, body)): (usize, &(&str, String, String))| json!({ "id": id, "type": kind, "user": self.account(by, "Ghost"), "body": body, "created_at": WHEN, "review_id": 1 });
+                let all: Vec<_> = self.pulls[number - 1].timeline.iter().enumerate().map(item).collect();
+                let mut items =
+                    if request.page().is_some() || self.always_pages { page(all) } else { all.into() };
+                items.as_array_mut().unwrap().retain(|item| item["type"] != "code");
+                items
             }
             _ => return Response::new(404, Value::Null),
         };
@@ -198,31 +250,46 @@ impl Forge {
         if !request.header("Authorization").is_some_and(|given| given.ends_with(TOKEN)) {
             return Response::new(401, json!({ "message": "Bad credentials" }));
         }
+        if self.is_rate_limited {
+            return Response::new(403, json!({ "message": "API rate limit exceeded for user ID 1." }));
+        }
+        if let Some(rest) = request.path.strip_prefix("/repos/ada/notes/").filter(|_| self.is_renamed) {
+            let headers = format!("Location: http://api.github.localhost/repos/ada/renamed/{rest}\r\n");
+            return Response { headers, ..Response::new(307, Value::Null) };
+        }
         let parts: Vec<_> = request.path.split('/').skip(1).collect();
         match (request.method.as_str(), &parts[..]) {
+            ("GET", ["repos", "ada", _, "pulls", number, "comments"]) => {
+                Response::new(200, self.line_comments(number.parse().unwrap(), "ghost").into())
+            }
             ("POST", ["graphql"]) => match self.graphql(&request.body) {
                 Ok(data) => Response::new(200, json!({ "data": data })),
                 Err(response) => response,
             },
-            ("PATCH", ["repos", "ada", "notes", "pulls", number]) => {
+            ("PATCH", ["repos", "ada", _, "pulls", number]) => {
                 self.patch(number.parse().unwrap(), "ada", &request.body);
                 Response::new(200, json!({}))
             }
-            ("GET", ["repos", "ada", "notes", "issues", number, "timeline"]) => {
+            ("GET", ["repos", "ada", _, "issues", number, "timeline"]) => {
                 let item = |(kind, by, body): &(&str, String, String)| {
                     let event = match *kind {
                         "close" => "closed",
                         "reopen" => "reopened",
+                        "delete_branch" => "head_ref_deleted",
+                        "review" => "reviewed",
+                        "code" => "line-commented",
                         _ => "commented",
                     };
-                    json!({ "event": event, "actor": { "login": by, "type": "User" }, "body": body, "created_at": WHEN })
+                    let actor = (self.deleted_account.as_ref() != Some(by))
+                        .then(|| json!({ "login": by, "type": "User" }));
+                    json!({ "event": event, "actor": actor, "body": body, "created_at": WHEN })
                 };
                 let timeline = self.pulls[number.parse::<usize>().unwrap() - 1].timeline.iter().map(item);
                 let all: Vec<_> = [json!({ "event": "committed", "message": "Approve" })]
                     .into_iter()
                     .chain(timeline)
                     .collect();
-                let page = request.page();
+                let page = request.page().unwrap_or(1);
                 let mut response =
                     Response::new(200, all.iter().skip((page - 1) * PAGE).take(PAGE).cloned().collect());
                 if page * PAGE < all.len() {
@@ -239,6 +306,7 @@ impl Forge {
     }
 
     fn graphql(&mut self, body: &Value) -> Result<Value, Response> {
+        self.notice_deletions();
         let (query, given) = (body["query"].as_str().unwrap(), &body["variables"]);
         let newest_first: Vec<_> =
             (1..=self.pulls.len()).rev().map(|number| self.as_github(number)).collect();

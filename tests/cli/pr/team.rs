@@ -236,7 +236,10 @@ impl Team {
     fn attempt(&self, by: &str, method: &str, path: &str, body: &Value) -> (u16, Value) {
         let agent: ureq::Agent =
             ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
-        let request = ureq::http::Request::builder().method(method).uri(format!("{}/{path}", self.api));
+        // A path with a leading slash is not the repository's.
+        let top = self.api.split("/repos/").next().unwrap();
+        let uri = if path.starts_with('/') { format!("{top}{path}") } else { format!("{}/{path}", self.api) };
+        let request = ureq::http::Request::builder().method(method).uri(uri);
         let request = request.header("Authorization", format!("token {}", self.tokens[0])).header("Sudo", by);
         let mut response = agent
             .run(request.header("Content-Type", "application/json").body(body.to_string()).unwrap())
@@ -306,6 +309,28 @@ impl Team {
     /// `state` is "closed" or "open".
     pub fn set(&self, by: &str, branch: &str, state: &str) {
         self.call(by, "PATCH", &format!("pulls/{}", self.pull(branch)["number"]), json!({ "state": state }));
+    }
+
+    /// Waits until the forge has closed a pull request whose branch is gone, and has said why.
+    pub fn await_closure(&self, branch: &str) {
+        let timeline = format!("issues/{}/timeline", self.pull(branch)["number"]);
+        let is_noted = (0..150).any(|_| {
+            std::thread::sleep(Duration::from_millis(100));
+            self.call("ada", "GET", &timeline, Value::Null).to_string().contains("delete_branch")
+        });
+        assert!(is_noted);
+    }
+
+    /// Acts under an account that may write, and deletes that account.
+    pub fn as_someone_who_leaves(&self, act: impl FnOnce(&str)) {
+        if self.hosting != Hosting::Gitea {
+            act("leaver");
+            self.stand_in().deleted_account = Some("leaver".to_owned());
+            return;
+        }
+        self.call("ada", "PUT", "collaborators/leaver", json!({ "permission": "write" }));
+        act("leaver");
+        self.call("ada", "DELETE", "/admin/users/leaver", Value::Null);
     }
 
     /// Someone without rights proposes a branch of this name from a fork.
