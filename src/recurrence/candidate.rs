@@ -1,9 +1,11 @@
 //! What a survey tells its readers.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::Reach;
 use crate::lesson::{Day, Id, Link, Severity, Tag, vocabulary};
 use crate::matching::Comparison;
 
@@ -53,6 +55,26 @@ pub struct Candidate {
     pub why: String,
 }
 
+impl Candidate {
+    /// Whether readers call it a fact, which is proposed for no rule file.
+    pub fn is_fact(&self) -> bool {
+        let mut reaches = self.sightings.iter().filter_map(|seen| seen.reading.as_ref()?.kind);
+        self.tag == Tag::Untagged && !self.as_rule && reaches.any(|reach| reach == Reach::Fact)
+    }
+
+    /// Whether it has the days that it needs only through a reader's links.
+    pub fn rests_on_reader(&self) -> bool {
+        let (read, own): (Vec<_>, Vec<_>) = self.sightings.iter().partition(|seen| seen.link == Link::Read);
+        let own_days: BTreeSet<_> = own.iter().map(|seen| seen.day).collect();
+        !read.is_empty() && own_days.len() < self.needed
+    }
+
+    /// The day of its latest sighting.
+    pub fn last_seen(&self) -> Option<Day> {
+        self.sightings.iter().filter_map(|seen| seen.day).max()
+    }
+}
+
 /// A sighting, and why it belongs to its candidate.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Seen {
@@ -66,6 +88,22 @@ pub struct Seen {
     /// The grounds for a likely link.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comparison: Option<Comparison>,
+    /// What a reader made of `text`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<Box<Reading>>,
+}
+
+/// A reader's part in a sighting.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Reading {
+    /// The lesson that it saw there, before any grouping.
+    pub id: Id,
+    pub lesson: String,
+    /// `None` where it only named a known lesson.
+    pub kind: Option<Reach>,
+    /// What was said in a session. It is for a person's eyes: JSON also goes to models and into pages.
+    #[serde(skip)]
+    pub private_words: Option<String>,
 }
 
 /// A lesson, a candidate or a line of a rule file that resembles some text.

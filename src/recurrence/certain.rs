@@ -7,7 +7,8 @@ use crate::lesson::{Event, Id, Record, Verdict};
 /// Sets of ids, each of them one lesson.
 ///
 /// Statements are taken strongest first, and one that contradicts those before it is dropped:
-/// people's verdicts and then agents', each from the newest back, then the aliases of records, then citations.
+/// people's verdicts and then agents', each from the newest back, then the aliases of records, then
+/// citations, then readers.
 #[derive(Default)]
 pub struct Certain {
     parents: FxHashMap<Id, Id>,
@@ -34,9 +35,7 @@ impl Certain {
             if *same {
                 certain.join(*a, *b);
             } else if !certain.same(*a, *b) {
-                for (this, that) in [(*a, *b), (*b, *a)] {
-                    certain.sets.entry(certain.root(this)).or_default().apart.push((that, by.is_some()));
-                }
+                certain.set_apart(*a, *b, by.is_some());
             }
         }
         let mut records: Vec<_> = records.iter().collect();
@@ -77,6 +76,23 @@ impl Certain {
     fn apart(&self, a: Id, b: Id) -> impl Iterator<Item = bool> {
         let apart = self.sets.get(&self.root(a)).into_iter().flat_map(|set| &set.apart);
         apart.filter(move |(other, _)| self.same(*other, b)).map(|(_, by_operator)| *by_operator)
+    }
+
+    /// Whether a record or a verdict names this wording.
+    pub fn is_named(&self, id: Id) -> bool {
+        self.parents.contains_key(&id) || self.sets.contains_key(&id)
+    }
+
+    /// From now on the two are never joined.
+    pub fn set_apart(&mut self, a: Id, b: Id, by_operator: bool) {
+        for (this, that) in [(a, b), (b, a)] {
+            self.sets.entry(self.root(this)).or_default().apart.push((that, by_operator));
+        }
+    }
+
+    /// From now on this lesson is like one with a record: it is joined to no other such lesson.
+    pub fn keep_distinct(&mut self, id: Id) {
+        self.sets.entry(self.root(id)).or_default().has_record = true;
     }
 
     /// Makes the two one lesson, unless something stronger forbids it.

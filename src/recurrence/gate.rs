@@ -1,5 +1,6 @@
 //! Counts a lesson's days against those that it needs.
 
+use super::Inputs;
 use super::groups::Entry;
 use crate::config::recurrence::Settings;
 use crate::lesson::{Day, Record, Severity, Tag};
@@ -16,6 +17,8 @@ pub struct Gate {
     pub outside: usize,
     /// Sightings without a date.
     pub undated: usize,
+    /// Sightings that are dated later than today.
+    pub future: usize,
     pub needed: usize,
 }
 
@@ -23,14 +26,16 @@ impl Gate {
     pub fn of<'a>(
         entries: impl Iterator<Item = &'a Entry<'a>>,
         record: Option<&Record>,
-        settings: &Settings,
+        inputs: Inputs<'_>,
     ) -> Self {
+        let settings = inputs.settings;
         let (mut tag, mut severity, mut labelled_rule) = (Tag::Untagged, None, false);
-        let (mut dated, mut undated) = (Vec::new(), 0);
+        let (mut dated, mut undated, mut future) = (Vec::new(), 0, 0);
         for entry in entries {
             (tag, severity) = (tag.max(entry.tag), severity.max(entry.severity));
             labelled_rule |= entry.labelled_rule;
             match entry.day {
+                Some(day) if day > inputs.today => future += 1,
                 Some(day) => dated.push(day_number(day)),
                 None => undated += 1,
             }
@@ -47,10 +52,11 @@ impl Gate {
             tag,
             severity,
             labelled_rule,
-            // A sighting without a date was written on some day, perhaps one already counted.
-            days: within.max(undated.min(1)),
+            // A sighting without a true date was written on some day, perhaps one already counted.
+            days: within.max((undated + future).min(1)),
             outside: dated.len() - within,
             undated,
+            future,
             needed: settings.days(tag),
         };
         if gate.is_urgent() {
@@ -79,6 +85,9 @@ impl Gate {
         }
         if self.undated > 0 {
             asides.push(format!("{} without a date, which adds no day", self.undated));
+        }
+        if self.future > 0 {
+            asides.push(format!("{} dated after today, which adds no day", self.future));
         }
         let asides = if asides.is_empty() { String::new() } else { format!(" ({})", asides.join("; ")) };
         let needs = match (self.tag, self.severity) {

@@ -7,12 +7,13 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::certain::Certain;
+use super::findings::ReaderLinks;
 use super::gate::Gate;
-use super::{Inputs, Standing};
+use super::{Finding, Inputs, Reach, Standing};
 use crate::lesson::{Day, Id, Link, Record, Severity, Sighting, Tag, Warning};
 use crate::matching::Profile;
 
-/// A sighting, read from a note or quoted in a record.
+/// A sighting, read from a note, found by a reader, or quoted in a record.
 pub struct Entry<'a> {
     pub id: Id,
     pub text: &'a str,
@@ -24,9 +25,41 @@ pub struct Entry<'a> {
     pub severity: Option<Severity>,
     /// What links it, if its wording alone does not.
     pub link: Link,
+    /// With one, `id` and `text` are those of the reader's sentence.
+    pub finding: Option<&'a Finding>,
 }
 
-impl Entry<'_> {
+impl<'a> Entry<'a> {
+    fn noted(seen: &'a Sighting, link: Link) -> Self {
+        Self {
+            id: seen.id,
+            text: &seen.text,
+            day: seen.day,
+            path: seen.path.clone(),
+            line: seen.line,
+            tag: seen.tag,
+            labelled_rule: seen.labelled_rule,
+            severity: seen.severity,
+            link,
+            finding: None,
+        }
+    }
+
+    fn found(finding: &'a Finding) -> Self {
+        Self {
+            id: finding.lesson,
+            text: &finding.sentence,
+            day: finding.day,
+            path: finding.path.clone(),
+            line: finding.line,
+            tag: Tag::Untagged,
+            labelled_rule: false,
+            severity: None,
+            link: Link::Read,
+            finding: Some(finding),
+        }
+    }
+
     /// Where it was written. Sorts the oldest first, and those without a date last.
     pub fn note(&self) -> (bool, Option<Day>, &str) {
         (self.day.is_none(), self.day, &self.path)
@@ -51,6 +84,26 @@ pub struct Group<'a> {
     pub wordings: Range<usize>,
     /// By its own entries alone.
     pub gate: Gate,
+    /// What the reader who grouped it said, which stands for what each of its findings says.
+    pub reach: Option<Reach>,
+}
+
+impl Group<'_> {
+    /// Where readers have a part in a lesson, its best wording need not be its oldest.
+    fn choose_wording(&mut self) {
+        if self.record.is_some() || self.entries.iter().all(|entry| entry.finding.is_none()) {
+            return;
+        }
+        // First the writer's own words, then a sentence that a person corrected, then a reader's.
+        let rank = |entry: &&Entry<'_>| {
+            entry.finding.map(|it| (it.reach.is_none(), Id::of(&it.sentence) == it.lesson))
+        };
+        match (self.standing, self.entries.iter().min_by_key(rank)) {
+            (Some(rule), _) => (self.id, self.text) = (Id::of(&rule.text), &rule.text),
+            (None, Some(entry)) => self.text = entry.text,
+            (None, None) => {}
+        }
+    }
 }
 
 /// Records by id, then the lessons of the notes, oldest first, then the other lines of rule files.
@@ -60,6 +113,7 @@ pub struct Groups<'a> {
     /// The group of each profile.
     pub owners: Vec<usize>,
     pub certain: Certain,
+    pub links: ReaderLinks<'a>,
     pub warnings: Vec<Warning>,
     by_root: FxHashMap<Id, usize>,
 }
@@ -77,32 +131,36 @@ impl<'a> Groups<'a> {
         for quoted in &records {
             quoted.titles.iter().for_each(|(id, _)| certain.join(quoted.record.id, *id));
         }
-        let known = records.iter().flat_map(|quoted| quoted.record.ids());
-        let known =
-            known.chain(sightings.iter().map(|seen| seen.id)).chain(standing.iter().map(|(_, id)| *id));
-        let (cited, warnings) = follow_citations(&sightings, known, &mut certain);
+        follow_former_ids(&sightings, &mut certain);
+        let known = || {
+            let recorded = records.iter().flat_map(|quoted| quoted.record.ids());
+            recorded.chain(sightings.iter().map(|seen| seen.id)).chain(standing.iter().map(|(_, id)| *id))
+        };
+        let citable = known().chain(inputs.findings.iter().map(|finding| finding.lesson));
+        let (cited, warnings) = follow_citations(&sightings, citable, &mut certain);
+        let links = ReaderLinks::follow(inputs, known(), &mut certain);
+
+        let link = |id| match id {
+            id if cited.contains(&id) => Link::Cited,
+            id if links.joined.contains(&id) => Link::Read,
+            _ => Link::Confirmed,
+        };
+        let mut entries: Vec<_> = sightings.iter().map(|seen| Entry::noted(seen, link(seen.id))).collect();
+        entries.extend(links.findings.iter().map(|finding| Entry::found(finding)));
+        entries.sort_by(|a, b| a.order().cmp(&b.order()));
 
         let (list, by_root) = (Vec::new(), FxHashMap::default());
-        let mut groups = Self { list, profiles: Vec::new(), owners: Vec::new(), certain, warnings, by_root };
+        let mut groups =
+            Self { list, profiles: Vec::new(), owners: Vec::new(), certain, links, warnings, by_root };
         for Quoted { record, .. } in &records {
             groups.open(record.id, &record.title, inputs).record = Some(record);
         }
-        for seen in &sightings {
-            let entry = Entry {
-                id: seen.id,
-                text: &seen.text,
-                day: seen.day,
-                path: seen.path.clone(),
-                line: seen.line,
-                tag: seen.tag,
-                labelled_rule: seen.labelled_rule,
-                severity: seen.severity,
-                link: if cited.contains(&seen.id) { Link::Cited } else { Link::Confirmed },
-            };
-            groups.open(seen.id, &seen.text, inputs).entries.push(entry);
+        for entry in entries {
+            groups.open(entry.id, entry.text, inputs).entries.push(entry);
         }
         let mut wordings = Vec::new();
-        let in_notes = sightings.iter().map(|seen| (seen.id, seen.day)).collect();
+        let found = inputs.findings.iter().map(|finding| (Id::of(finding.quotable()), finding.day));
+        let in_notes = sightings.iter().map(|seen| (seen.id, seen.day)).chain(found).collect();
         for quoted in &records {
             groups.add_quotations(quoted, &in_notes, inputs);
             wordings.extend(quoted.titles.iter().copied());
@@ -112,8 +170,16 @@ impl<'a> Groups<'a> {
             wordings.push((id, &item.text));
         }
         for group in &mut groups.list {
-            group.gate = Gate::of(group.entries.iter(), group.record, inputs.settings);
+            group.gate = Gate::of(group.entries.iter(), group.record, inputs);
+            group.choose_wording();
             wordings.extend(group.entries.iter().map(|entry| (entry.id, entry.text)));
+        }
+        for (member, grouping) in groups.links.groupings.clone() {
+            wordings.push((Id::of(&grouping.sentence), &grouping.sentence));
+            let group = groups.find(member).map(|at| &mut groups.list[at]);
+            if let Some(group) = group.filter(|it| it.record.is_none() && it.standing.is_none()) {
+                (group.text, group.reach) = (&grouping.sentence, grouping.reach.or(group.reach));
+            }
         }
         groups.add_profiles(wordings, inputs);
         groups
@@ -140,7 +206,8 @@ impl<'a> Groups<'a> {
                 entries: Vec::new(),
                 unconfirmed: Vec::new(),
                 wordings: 0..0,
-                gate: Gate::of(std::iter::empty(), None, inputs.settings),
+                gate: Gate::of(std::iter::empty(), None, inputs),
+                reach: None,
             });
         }
         &mut self.list[at]
@@ -169,7 +236,7 @@ impl<'a> Groups<'a> {
             }
             let link = match evidence.link {
                 Link::Likely if !is_confirmed => Link::Likely,
-                Link::Cited => Link::Cited,
+                link @ (Link::Cited | Link::Read) => link,
                 _ => Link::Confirmed,
             };
             let entries = if link.is_certain() { &mut group.entries } else { &mut group.unconfirmed };
@@ -183,6 +250,7 @@ impl<'a> Groups<'a> {
                 labelled_rule: false,
                 severity: record.severity,
                 link,
+                finding: None,
             });
         }
         self.open(record.id, &record.title, inputs).entries.sort_by(|a, b| a.order().cmp(&b.order()));
@@ -221,6 +289,15 @@ impl<'a> Quoted<'a> {
         let evidence = record.evidence.iter().map(|evidence| id_of(&*evidence.text)).collect();
         Self { record, titles, evidence }
     }
+}
+
+/// Lets a decision on what an earlier release read in a passage hold for what is read there now.
+fn follow_former_ids(sightings: &[&Sighting], certain: &mut Certain) {
+    let undecided = sightings.iter().filter(|seen| !seen.former_ids.is_empty() && !certain.is_named(seen.id));
+    let decided_as =
+        |seen: &&Sighting| Some((seen.id, *seen.former_ids.iter().find(|id| certain.is_named(**id))?));
+    let pairs: Vec<_> = undecided.filter_map(decided_as).collect();
+    pairs.into_iter().for_each(|(id, former)| certain.join(former, id));
 }
 
 /// Joins each sighting to the lesson that it cites. Gives the wordings so joined, and a warning

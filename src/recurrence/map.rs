@@ -2,13 +2,13 @@
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::gate::Gate;
 use super::groups::{Entry, Groups};
 use super::likely::{self, Fate, Tie};
-use super::{Candidate, Inputs, Neighbour, Seen, Status};
-use crate::lesson::{Link, Review, Tag};
+use super::{Candidate, Inputs, Neighbour, Reading, Seen, Status, findings};
+use crate::lesson::{Id, Link, Review};
 use crate::matching::{Comparison, Index, Profile, Relation};
 
 /// The groups and their likely links.
@@ -16,6 +16,10 @@ pub struct Map<'a> {
     pub inputs: Inputs<'a>,
     pub groups: Groups<'a>,
     pub fates: Vec<Fate>,
+    /// For a group, those that a reader says are its opposite.
+    opposites: FxHashMap<usize, Vec<usize>>,
+    /// The groups that are held on a reader's word.
+    held_by_reader: FxHashSet<usize>,
     /// Of `groups.profiles`.
     index: OnceLock<Index>,
 }
@@ -24,7 +28,42 @@ impl<'a> Map<'a> {
     pub fn new(inputs: Inputs<'a>) -> Self {
         let groups = Groups::new(inputs);
         let fates = likely::against_decisions(&groups, inputs);
-        Self { inputs, groups, fates, index: OnceLock::new() }
+        let placed = |pairs: &[(Id, Id)]| -> Vec<_> {
+            pairs.iter().filter_map(|(a, b)| groups.find(*a).zip(groups.find(*b))).collect()
+        };
+        let (held, opposed) = (placed(&groups.links.held), placed(&groups.links.opposites));
+        let (opposites, held_by_reader) = Default::default();
+        let mut map = Self { inputs, groups, fates, opposites, held_by_reader, index: OnceLock::new() };
+        for (this, that) in opposed.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
+            let known = map.opposites.entry(this).or_default();
+            if !known.contains(&that) {
+                known.push(that);
+            }
+        }
+        for (at, rejected) in held {
+            let Groups { list, certain, .. } = &map.groups;
+            let is_decided = list[at].record.is_some() || list[at].standing.is_some();
+            if !is_decided && !certain.released(list[at].id, list[rejected].id) {
+                map.fates[at] = Fate::Held(map.on_readers_word(at, rejected, Relation::Likely));
+                map.held_by_reader.insert(at);
+            }
+        }
+        map
+    }
+
+    /// The groups that a reader says are the opposite of this one.
+    pub fn opposites(&self, at: usize) -> impl Iterator<Item = Tie> {
+        let others = self.opposites.get(&at).into_iter().flatten();
+        others.map(move |other| self.on_readers_word(at, *other, Relation::Conflict))
+    }
+
+    fn on_readers_word(&self, from: usize, to: usize, relation: Relation) -> Tie {
+        let matcher = self.inputs.matcher;
+        let [a, b] = [from, to].map(|at| matcher.profile(self.groups.list[at].text));
+        let warning = (relation == Relation::Conflict)
+            .then(|| "a reader says that they contradict each other".to_owned());
+        let warnings = warning.into_iter().collect();
+        Tie { to, comparison: Comparison { relation: Some(relation), warnings, ..matcher.compare(&a, &b) } }
     }
 
     /// The best `most` of the groups that `allowed` accepts, each by its nearest wording.
@@ -89,12 +128,16 @@ impl<'a> Map<'a> {
         let Self { groups, inputs: Inputs { matcher, settings, .. }, .. } = self;
         let group = &groups.list[at];
         let first = group.entries.first().map(|entry| entry.id);
+        // Otherwise it is a finding that a record quotes.
+        let is_noted = |entry: &Entry<'_>| groups.links.joined.contains(&entry.id);
         let mut linked: Vec<(&Entry<'_>, Link, Option<Comparison>)> = Vec::new();
         for (place, entry) in group.entries.iter().enumerate() {
             let is_exact = Some(entry.id) == first || entry.id == group.id;
             linked.push((
                 entry,
-                if place == 0 {
+                if entry.link == Link::Read && (entry.finding.is_some() || !is_noted(entry)) {
+                    Link::Read
+                } else if place == 0 {
                     Link::First
                 } else if is_exact {
                     Link::Exact
@@ -115,7 +158,7 @@ impl<'a> Map<'a> {
         }
         linked.sort_by(|a, b| a.0.order().cmp(&b.0.order()));
 
-        let gate = Gate::of(linked.iter().map(|(entry, ..)| *entry), group.record, settings);
+        let gate = Gate::of(linked.iter().map(|(entry, ..)| *entry), group.record, self.inputs);
         let status = self.status(at, &gate);
         let repeats = match &self.fates[at] {
             Fate::Held(tie) | Fate::Covered(tie) | Fate::Apart(tie) => Some(tie.clone()),
@@ -127,12 +170,12 @@ impl<'a> Map<'a> {
                     ..Comparison::default()
                 },
             }),
-            _ => None,
+            _ => self.opposites(at).next(),
         };
         let repeats = repeats.map(|tie| Box::new(self.neighbour(tie)));
         let mut why = gate.explain(group.gate.days, settings);
         if let Some(other) = &repeats {
-            why = format!("{why}; {}", resemblance(status, other));
+            why = format!("{why}; {}", resemblance(status, other, self.held_by_reader.contains(&at)));
         }
         let mut ids = vec![group.id];
         let aliases = group.record.into_iter().flat_map(|record| record.aliases.iter().copied());
@@ -141,21 +184,30 @@ impl<'a> Map<'a> {
                 ids.push(id);
             }
         }
-        let tag = gate.tag;
+        let reaches = linked.iter().filter_map(|(entry, ..)| group.reach.or(entry.finding?.reach));
+        let as_rule = findings::is_rule(gate.tag, gate.labelled_rule, reaches);
         let seen = |(entry, link, comparison): (&Entry<'_>, _, _)| Seen {
-            id: entry.id,
+            id: entry.finding.map_or(entry.id, |finding| finding.id),
             day: entry.day,
             path: entry.path.clone(),
             line: entry.line,
-            text: entry.text.to_owned(),
+            text: entry.finding.map_or(entry.text, |finding| finding.quotable()).to_owned(),
             link,
             comparison,
+            reading: entry.finding.map(|finding| {
+                Box::new(Reading {
+                    id: finding.lesson,
+                    lesson: finding.sentence.clone(),
+                    kind: group.reach.or(finding.reach),
+                    private_words: finding.is_private.then(|| finding.words.clone()),
+                })
+            }),
         };
         Candidate {
             id: group.id,
             text: group.text.to_owned(),
-            tag,
-            as_rule: tag == Tag::Rule || tag == Tag::Untagged && gate.labelled_rule,
+            tag: gate.tag,
+            as_rule,
             severity: gate.severity,
             status,
             days: gate.days,
@@ -169,18 +221,22 @@ impl<'a> Map<'a> {
     }
 }
 
-fn resemblance(status: Status, other: &Neighbour) -> String {
+fn resemblance(status: Status, other: &Neighbour, is_held_by_reader: bool) -> String {
     let Neighbour { id, place, reason, comparison: Comparison { score, .. }, .. } = other;
     let place = place.as_deref().unwrap_or_default();
-    match (status, reason) {
-        (Status::Held, Some(reason)) => {
-            format!("likely repeats {id} (score {score:.2}), which was rejected: {reason}")
+    let reason = reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+    match status {
+        Status::Held if is_held_by_reader => {
+            format!("a reader says that it repeats {id}, which was rejected{reason}")
         }
-        (Status::Held, None) => format!("likely repeats {id} (score {score:.2}), which was rejected"),
-        (Status::Covered, _) if other.comparison.relation == Some(Relation::Same) => {
+        Status::Held => format!("likely repeats {id} (score {score:.2}), which was rejected{reason}"),
+        _ if other.comparison.relation == Some(Relation::Conflict) => {
+            format!("a reader says that it is in conflict with {id}")
+        }
+        Status::Covered if other.comparison.relation == Some(Relation::Same) => {
             format!("already stands in {place}")
         }
-        (Status::Covered, _) => format!("likely stands in {place} already (score {score:.2})"),
+        Status::Covered => format!("likely stands in {place} already (score {score:.2})"),
         _ => format!("possible repeat of {id} (score {score:.2})"),
     }
 }

@@ -2,6 +2,7 @@
 
 mod candidate;
 mod certain;
+mod findings;
 mod gate;
 mod groups;
 mod likely;
@@ -12,24 +13,30 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
-pub use candidate::{Candidate, Neighbour, Question, Seen, Status};
+pub use candidate::{Candidate, Neighbour, Question, Reading, Seen, Status};
 pub use certain::Certain;
 pub use certain::newest_first;
+pub use findings::{Finding, Grouping, Reach};
 pub use merge::{Merge, merges, split};
 pub use proposal::{propose, refresh};
 pub use survey::{Survey, shortlist, survey};
 
 use crate::config::recurrence::Settings;
-use crate::lesson::{Event, Record, Sighting, Verdict};
+use crate::lesson::{Day, Event, Record, Sighting, Verdict};
 use crate::matching::Matcher;
 
-/// Everything that the decisions depend on. The order within each list does not matter.
+/// Everything that the decisions depend on. The order within a list does not matter, unless it says so.
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     pub sightings: &'a [Sighting],
     pub records: &'a [Record],
     pub verdicts: &'a [Event<Verdict>],
     pub standing: &'a [Standing],
+    pub findings: &'a [Finding],
+    /// Oldest first: the latest sentence for a lesson is the one that is shown.
+    pub groupings: &'a [Grouping],
+    /// A sighting from a later day adds no day.
+    pub today: Day,
     pub matcher: &'a Matcher,
     pub settings: &'a Settings,
 }
@@ -37,7 +44,17 @@ pub struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     /// A workspace with nothing in it.
     pub fn new(matcher: &'a Matcher, settings: &'a Settings) -> Self {
-        Self { sightings: &[], records: &[], verdicts: &[], standing: &[], matcher, settings }
+        Self {
+            sightings: &[],
+            records: &[],
+            verdicts: &[],
+            standing: &[],
+            findings: &[],
+            groupings: &[],
+            today: Day::MAX,
+            matcher,
+            settings,
+        }
     }
 }
 

@@ -1,11 +1,13 @@
 //! Every lesson of a workspace, with its status and what lies near it.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 
 use super::groups::{Entry, Group};
 use super::likely::{self, Fate, Tie};
 use super::map::Map;
-use super::{Candidate, Inputs, Neighbour, Question};
+use super::{Candidate, Inputs, Neighbour, Question, Status};
 use crate::lesson::{Id, Review, Warning};
 
 /// How many of the newest lessons are searched for related ones. Nobody answers older questions,
@@ -67,8 +69,34 @@ impl Survey<'_> {
     pub fn neighbours(&self, text: &str, except: Option<Id>, most: usize) -> Vec<Neighbour> {
         let own = except.and_then(|id| self.home(id));
         let profile = self.map.inputs.matcher.profile(text);
-        let near = self.map.nearest(&profile, |group| own.is_none() || self.homes[group] != own, most);
-        near.into_iter().map(|tie| self.neighbour(tie)).collect()
+        let opposed = except.map(|id| self.opposite_ties(id)).unwrap_or_default();
+        let is_other = |group: usize| {
+            (own.is_none() || self.homes[group] != own) && opposed.iter().all(|tie| tie.to != group)
+        };
+        let near = self.map.nearest(&profile, is_other, most);
+        opposed.into_iter().chain(near).take(most).map(|tie| self.neighbour(tie)).collect()
+    }
+
+    /// The lessons and lines of rule files that a reader says are the opposite of this lesson.
+    pub fn opposites(&self, id: Id) -> Vec<Neighbour> {
+        self.opposite_ties(id).into_iter().map(|tie| self.neighbour(tie)).collect()
+    }
+
+    fn opposite_ties(&self, id: Id) -> Vec<Tie> {
+        self.map.groups.find(id).into_iter().flat_map(|at| self.map.opposites(at)).collect()
+    }
+
+    /// The ready lessons to propose now, and how many more wait behind them. Of those that rest on a
+    /// reader, at most `most_open` are before a person at a time, those with the most days first.
+    pub fn to_propose(&self, most_open: usize) -> (Vec<&Candidate>, usize) {
+        let with = |status| self.candidates.iter().filter(move |candidate| candidate.status == status);
+        let open = with(Status::Pending).filter(|candidate| candidate.rests_on_reader()).count();
+        let (mut read, mut chosen): (Vec<_>, Vec<_>) =
+            with(Status::Ready).partition(|it| it.rests_on_reader());
+        read.sort_by_key(|it| (Reverse((it.days, it.last_seen())), it.id));
+        let room = most_open.saturating_sub(open).min(read.len());
+        chosen.extend(&read[..room]);
+        (chosen, read.len() - room)
     }
 
     /// The open questions. First those whose answer a decision waits for: a likely repeat of an

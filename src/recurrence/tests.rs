@@ -67,7 +67,7 @@ impl World {
     fn with<T>(&self, ask: impl FnOnce(Inputs<'_>) -> T) -> T {
         let Self { sightings, records, verdicts, standing } = self;
         let (matcher, settings) = (&Matcher::new(&Default::default()), &Settings::default());
-        ask(Inputs { sightings, records, verdicts, standing, matcher, settings })
+        ask(Inputs { sightings, records, verdicts, standing, ..Inputs::new(matcher, settings) })
     }
 
     fn candidates(&self) -> Vec<Candidate> {

@@ -1,0 +1,98 @@
+//! What no reader has seen yet, and the lessons that a reader is told of.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::files::Snapshot;
+use crate::lesson::{Day, Warning};
+use crate::reflect::sheet::Work;
+use crate::reflect::{Known, Marks, Privacy, Sheet, Size, Source, Unread, known_lessons};
+use crate::workspace::{Knowledge, Workspace};
+
+/// Holds for English prose. Chinese and Japanese take about a token for each character.
+const CHARACTERS_IN_A_TOKEN: usize = 4;
+
+/// What is to be read.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    pub sessions: bool,
+    pub since: Option<Day>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Estimate {
+    pub unread: Unread,
+    /// About how many sheets that takes, and how many tokens they have.
+    pub sheets: usize,
+    pub tokens: usize,
+}
+
+pub struct Backlog {
+    pub warnings: Vec<Warning>,
+    knowledge: Knowledge,
+    snapshot: Snapshot,
+    sources: Vec<Source>,
+    since: Option<Day>,
+    /// The notes that Git ignores.
+    ignored: FxHashSet<String>,
+    known: OnceCell<Vec<Known>>,
+}
+
+impl Backlog {
+    pub fn load(workspace: &Workspace, scope: &Scope) -> Result<Self> {
+        let snapshot = workspace.snapshot()?;
+        let (mut knowledge, mut sources) = Knowledge::load_with_unread(workspace, &snapshot)?;
+        let mut ignored = FxHashSet::default();
+        let is_idle = sources.is_empty() && knowledge.readings.is_all_compared();
+        if let Some(repo) = workspace.repo.as_ref().filter(|_| !is_idle) {
+            let noted = knowledge.notes.sightings.iter().map(|seen| &*seen.path);
+            let paths: FxHashSet<_> = sources.iter().map(|source| &*source.path).chain(noted).collect();
+            ignored.extend(repo.ignored(&Vec::from_iter(paths))?);
+        }
+        for source in sources.iter_mut().filter(|source| ignored.contains(&*source.path)) {
+            source.privacy = Privacy::Ignored;
+        }
+        let known = if is_idle { OnceCell::from(Vec::new()) } else { OnceCell::new() };
+        let warnings = std::mem::take(&mut knowledge.warnings);
+        Ok(Self { warnings, knowledge, snapshot, sources, since: scope.since, ignored, known })
+    }
+
+    /// `skipped` is what was set aside.
+    pub fn next_sheet(&self, size: Size, skipped: &Marks) -> Option<Sheet> {
+        let read = &self.knowledge.readings.read;
+        let both: Option<Marks> = (!skipped.is_empty()).then(|| read | skipped);
+        self.work(both.as_ref().unwrap_or(read)).next_sheet(size)
+    }
+
+    pub fn estimate(&self, size: Size) -> Estimate {
+        let read = &self.knowledge.readings.read;
+        let unread = Unread::of(&self.sources, read, self.since);
+        let (sheets, characters) = self.work(read).estimate(&unread, size);
+        let lines = self.sources.iter().flat_map(|source| source.unread(read, self.since));
+        let dense =
+            lines.flat_map(|line| line.text.chars()).filter(|c| crate::text::wording::is_cjk(*c)).count();
+        Estimate { unread, sheets, tokens: characters.saturating_sub(dense) / CHARACTERS_IN_A_TOKEN + dense }
+    }
+
+    fn work<'a>(&'a self, done: &'a Marks) -> Work<'a> {
+        let Self { knowledge, snapshot, ignored, .. } = self;
+        let known = self.known.get_or_init(|| {
+            known_lessons(
+                &knowledge.survey(&snapshot.records),
+                &knowledge.standing,
+                &knowledge.readings,
+                ignored,
+            )
+        });
+        Work {
+            sources: self.sources.iter().collect(),
+            done,
+            since: self.since,
+            known,
+            matcher: &knowledge.matcher,
+        }
+    }
+}
