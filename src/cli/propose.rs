@@ -31,6 +31,7 @@ fn text(console: &mut Console<'_>, proposed: &Proposed) {
     let (lessons, notes) = (count(proposed.unrecorded, "candidate"), count(proposed.notes, "note"));
     let chosen = count(proposed.proposals.len(), "proposal");
     console.line(match proposed.proposals.len() {
+        0 if proposed.waiting_behind > 0 => "Nothing more is proposed for now.".to_owned(),
         0 => format!("Nothing to propose: {lessons} in {notes}, and none is ready."),
         _ if proposed.left_for_pull_requests => {
             format!("{chosen} ready; with `review: pull-request` nothing is committed here.")
@@ -38,6 +39,12 @@ fn text(console: &mut Console<'_>, proposed: &Proposed) {
         _ if proposed.applied.dry_run => format!("Would queue {chosen}, from {lessons} in {notes}."),
         _ => format!("Queued {chosen}, from {lessons} in {notes}."),
     });
+    if proposed.waiting_behind > 0 {
+        console.line(format!(
+            "Behind the open proposals: {} that a reader found. The next comes up as you decide one (reflect.open_proposals).",
+            count(proposed.waiting_behind, "more lesson")
+        ));
+    }
     for passed in &proposed.not_proposed {
         console.line(format!("  {:<7}  {}  {}", passed.status, Style::Id.paint(passed.id), passed.text));
         console.line(format!("           {}", Style::Faint.paint(&passed.why)));

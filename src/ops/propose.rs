@@ -16,11 +16,16 @@ use crate::workspace::{Applied, Knowledge, Workspace, Writer, naming};
 /// How many related lessons are shown beside a proposal, and how many near misses when there is none.
 const SHOWN: usize = 3;
 
+/// A proposal's diff builds on at most this many above it, which keeps the work linear.
+const STACKED: usize = 50;
+
 #[derive(Debug, Serialize)]
 pub struct Proposed {
     pub proposals: Vec<Proposal>,
     /// The candidates that are held, or nearest to being ready, each with its reason.
     pub not_proposed: Vec<Passed>,
+    /// Lessons that a reader made ready, which wait until fewer of their kind are open.
+    pub waiting_behind: usize,
     pub notes: usize,
     /// Lessons in the notes that had no record.
     pub unrecorded: usize,
@@ -72,8 +77,11 @@ pub fn step(
     writer.snapshot.require_whole()?;
     let snapshot = writer.snapshot.clone();
     let survey = knowledge.survey(&snapshot.records);
-    let mut chosen: Vec<&Candidate> =
-        survey.candidates.iter().filter(|it| ids.is_empty() && it.status == Status::Ready).collect();
+    let (mut chosen, waiting_behind) = if ids.is_empty() {
+        survey.to_propose(workspace.config.reflect.open_proposals)
+    } else {
+        (Vec::new(), 0)
+    };
     for typed in ids {
         let candidate = naming::candidate(&snapshot, &survey, typed)?;
         match snapshot.get(candidate.id) {
@@ -104,8 +112,13 @@ pub fn step(
         matches!(candidate.status, Status::Pending | Status::Approved | Status::Rejected)
     };
     Ok(Proposed {
-        not_proposed: if ids.is_empty() { passed(&survey, proposals.is_empty()) } else { Vec::new() },
+        not_proposed: if ids.is_empty() {
+            passed(&survey, proposals.is_empty() && waiting_behind == 0)
+        } else {
+            Vec::new()
+        },
         proposals,
+        waiting_behind,
         notes: knowledge.notes.files,
         unrecorded: survey.candidates.iter().filter(|candidate| !has_record(candidate)).count(),
         already_queued: snapshot.records.iter().filter(|record| record.request().is_some()).count(),
@@ -134,14 +147,16 @@ fn describe(
 ) -> Vec<Proposal> {
     let mut approved = Overlay::new(files);
     let signed = Signature::of_whoever_merges(workspace.env.now());
-    let describe = |record: &Record| {
+    let describe = |(place, record): (usize, &Record)| {
         let mut plan = Plan::default();
         plan.rule_lines(&record.approve(None, &Amendment::default(), signed), &workspace.config.routes);
         // A rule file that cannot take the line need not keep the lesson from the queue.
         let changes = files::preview(&approved, &plan)
             .map_err(|error| warnings.push(error.in_one_line()))
             .unwrap_or_default();
-        approved.apply(&changes);
+        if place < STACKED {
+            approved.apply(&changes);
+        }
         Proposal {
             id: record.id,
             text: record.title.clone(),
@@ -153,7 +168,7 @@ fn describe(
             diff: diff::render(&changes, workspace.prefix()),
         }
     };
-    let proposals = records.iter().map(describe).collect();
+    let proposals = records.iter().enumerate().map(describe).collect();
     warnings.dedup();
     proposals
 }
@@ -173,8 +188,8 @@ pub fn nearby(survey: &Survey<'_>, id: Id, text: &str) -> Vec<Neighbour> {
 fn passed(survey: &Survey<'_>, with_near_misses: bool) -> Vec<Passed> {
     let of = |status| survey.candidates.iter().filter(move |candidate| candidate.status == status);
     let mut waiting: Vec<_> = of(Status::Waiting).filter(|_| with_near_misses).collect();
-    let latest = |candidate: &Candidate| candidate.sightings.iter().filter_map(|seen| seen.day).max();
-    waiting.sort_by_key(|it| (it.needed.saturating_sub(it.days), std::cmp::Reverse((it.days, latest(it)))));
+    waiting
+        .sort_by_key(|it| (it.needed.saturating_sub(it.days), std::cmp::Reverse((it.days, it.last_seen()))));
     let covered = of(Status::Covered).filter(|candidate| candidate.days >= candidate.needed);
     let shown = of(Status::Held).chain(covered).chain(waiting.into_iter().take(SHOWN));
     shown

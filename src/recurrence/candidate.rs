@@ -64,7 +64,8 @@ impl Candidate {
 
     /// Whether it has the days that it needs only through a reader's links.
     pub fn rests_on_reader(&self) -> bool {
-        let (read, own): (Vec<_>, Vec<_>) = self.sightings.iter().partition(|seen| seen.link == Link::Read);
+        let (read, own): (Vec<_>, Vec<_>) =
+            self.sightings.iter().partition(|seen| seen.link == Link::Read || seen.reading.is_some());
         let own_days: BTreeSet<_> = own.iter().map(|seen| seen.day).collect();
         !read.is_empty() && own_days.len() < self.needed
     }

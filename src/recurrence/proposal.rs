@@ -8,12 +8,13 @@ use crate::lesson::{Evidence, Id, Record, Severity, Tag};
 /// The most sightings that a record quotes: the first, and the latest.
 const QUOTED: usize = 20;
 
-/// A candidate as a record that waits for review. `by` is an operator who queued it early.
+/// A candidate as a record that waits for review. A fact goes to packets only, and not to
+/// `target`. `by` is an operator who queued it early.
 pub fn propose(candidate: &Candidate, target: String, at: Timestamp, by: Option<&str>) -> Record {
     let tag = if candidate.tag == Tag::Heuristic { Tag::Pattern } else { candidate.tag };
     let mut record = Record::new(candidate.id, &candidate.text, tag);
     record.severity = candidate.severity;
-    record.target = Some(target);
+    record.target = (!candidate.is_fact()).then_some(target);
     record.pinned = candidate.as_rule && candidate.severity >= Some(Severity::High);
     candidate.ids.iter().for_each(|id| record.add_alias(*id));
     record.evidence = quote(candidate.sightings.iter());

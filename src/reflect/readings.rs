@@ -10,6 +10,7 @@ use super::quote::comparable;
 use super::{Line, Mark, Marks, Privacy, Source};
 use crate::lesson::{Day, Id, Record, Sighting, Tag};
 use crate::recurrence::{Finding, Grouping};
+use crate::sessions::Client;
 use crate::text::{markdown, wording};
 
 /// One file of findings.
@@ -144,10 +145,9 @@ impl<'a> Places<'a> {
 
     /// The finding, and the mark of its line.
     fn finding(&mut self, found: &Found, privacy: Privacy) -> Option<(Mark, Finding)> {
-        let client =
-            found.path.split_once("/session/").map(|it| it.0).filter(|_| privacy == Privacy::Session);
+        let client = Client::of_place(&found.path).filter(|_| privacy == Privacy::Session);
         let (mark, path, line, day) = match client {
-            Some(client) => (found.mark, Arc::from(format!("{client} session")), 0, found.day),
+            Some(client) => (found.mark, Arc::from(format!("{} session", client.name())), 0, found.day),
             None => {
                 self.line(found).map(|(note, line)| (line.mark, note.path.clone(), line.number, line.day))?
             }

@@ -4,7 +4,7 @@ use super::{Knowledge, Workspace};
 use crate::files::{self, Source};
 use crate::lesson::Record;
 use crate::plan::message::Message;
-use crate::recurrence::Candidate;
+use crate::recurrence::{Candidate, Survey};
 
 /// Makes records of candidates.
 pub struct Drafter<'a> {
@@ -28,6 +28,11 @@ impl<'a> Drafter<'a> {
             .config
             .routes
             .choose(as_rule, text, &self.playbooks, |text| self.knowledge.matcher.terms(text))
+    }
+
+    /// The ready candidates to propose now, and how many more wait behind them (`reflect.open_proposals`).
+    pub fn ready<'s>(&self, survey: &'s Survey<'_>) -> (Vec<&'s Candidate>, usize) {
+        survey.to_propose(self.workspace.config.reflect.open_proposals)
     }
 
     /// The pending record of a candidate. `by` is an operator who queues it early.
