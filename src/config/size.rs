@@ -10,7 +10,7 @@ pub struct Caps {
     pub file: usize,
     /// Characters of all its session files that OpenClaw keeps.
     pub total: usize,
-    /// Bytes of AGENTS.md that Codex reads.
+    /// Bytes that Codex reads of all AGENTS.md files from the root to its working folder.
     pub agents_md_bytes: usize,
 }
 

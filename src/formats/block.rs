@@ -5,7 +5,7 @@ use std::ops::Range;
 use minijinja::context;
 
 use super::item::item_text;
-use super::{section, templates};
+use super::{handwritten, section, templates};
 use crate::error::Flaw;
 use crate::lesson::{Id, escaping};
 use crate::text::document;
@@ -119,6 +119,9 @@ pub fn edit(file: Option<&[u8]>, heading: &str, edits: &[Edit]) -> Result<Option
     let old = block.as_ref().map_or(&[][..], |block| &block.lines);
     let rows = rearrange(old, edits);
     let (count, only_drops) = (rows.len(), rows.iter().all(|row| row.text.is_none()));
+    if !only_drops {
+        handwritten::require_not_generated(&document)?;
+    }
     // A rule that lands in a fence or comment which was left open would be no rule.
     let checked =
         |bytes: Vec<u8>, at: usize| match only_drops || lines(&bytes).is_ok_and(|now| now.len() == count) {

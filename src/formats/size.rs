@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::scope::Scope;
 use crate::config::size::Caps;
 use crate::text::decode;
 
@@ -20,6 +21,8 @@ pub struct Gauge {
     pub unit: &'static str,
     /// The agent that has this cap.
     pub agent: &'static str,
+    /// How many files in the folders above it count towards `used` too.
+    pub files_above: usize,
 }
 
 impl Gauge {
@@ -41,7 +44,12 @@ impl fmt::Display for Gauge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { used, cap, unit, agent, .. } = self;
         let what = self.path.as_deref().unwrap_or("the session files together");
-        write!(f, "{what}: {used} of the {cap} {unit} that {agent} loads")
+        let above = match self.files_above {
+            0 => String::new(),
+            1 => " with the file above it".to_owned(),
+            count => format!(" with the {count} files above it"),
+        };
+        write!(f, "{what}{above}: {used} of the {cap} {unit} that {agent} loads")
     }
 }
 
@@ -58,29 +66,40 @@ pub fn fullest(mut gauges: Vec<Gauge>) -> Vec<Gauge> {
     kept
 }
 
-/// The gauges of `files`, each a path and its content.
-pub fn gauges(files: &[(String, Vec<u8>)], caps: &Caps) -> Vec<Gauge> {
+/// OpenClaw's gauges of `files`, each a path and its content.
+pub fn of_openclaw(files: &[(String, Vec<u8>)], caps: &Caps) -> Vec<Gauge> {
+    let gauge = |path, used, cap| Gauge { path, used, cap, unit: "characters", agent: "OpenClaw", files_above: 0 };
     let (mut gauges, mut total) = (Vec::new(), 0);
     for (path, bytes) in files {
         let used = decode(bytes).encode_utf16().count();
-        let gauge =
-            Gauge { path: Some(path.clone()), used, cap: caps.file, unit: "characters", agent: "OpenClaw" };
-        gauges.push(gauge.clone());
-        if path.rsplit('/').next() == Some("AGENTS.md") {
-            gauges.push(Gauge {
-                used: bytes.len(),
-                cap: caps.agents_md_bytes,
-                unit: "bytes",
-                agent: "Codex",
-                ..gauge
-            });
-        }
+        gauges.push(gauge(Some(path.clone()), used, caps.file));
         if SESSION_FILES.contains(&path.as_str()) {
             // A file that is cut to its own cap takes no more than that from the total.
             total += if caps.file == 0 { used } else { used.min(caps.file) };
         }
     }
-    gauges.push(Gauge { path: None, used: total, cap: caps.total, unit: "characters", agent: "OpenClaw" });
+    gauges.push(gauge(None, total, caps.total));
     gauges.retain(|gauge| gauge.cap > 0);
+    gauges
+}
+
+/// Codex's gauges of `files`, each a path, a scope and a size in bytes. Its cap is on a file together
+/// with those in the folders above it.
+pub fn of_codex(files: &[(&str, &Scope, usize)], caps: &Caps) -> Vec<Gauge> {
+    let gauge = |(path, scope, _): &(&str, &Scope, usize)| {
+        let chain: Vec<_> = files.iter().filter(|(_, other, _)| other.includes(scope)).collect();
+        Gauge {
+            path: Some((*path).to_owned()),
+            used: chain.iter().map(|(.., bytes)| bytes).sum(),
+            cap: caps.agents_md_bytes,
+            unit: "bytes",
+            agent: "Codex",
+            files_above: chain.len().saturating_sub(1),
+        }
+    };
+    let mut gauges: Vec<_> = files.iter().map(gauge).filter(|gauge| gauge.cap > 0).collect();
+    // A large repository has hundreds of chains. One that fits is of interest only if it is the fullest.
+    let fullest = gauges.iter().map(|gauge| gauge.used).max();
+    gauges.retain(|gauge| gauge.files_above == 0 || gauge.is_over() || Some(gauge.used) == fullest);
     gauges
 }

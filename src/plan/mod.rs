@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use crate::config::routes::Routes;
 use crate::error::{Flaw, Result};
-use crate::formats::{block, queue, record_file};
-use crate::lesson::{Change, Day, Record};
+use crate::formats::{block, handwritten, queue, record_file, scope};
+use crate::lesson::{Change, Day, Id, Record, Step};
 use crate::text::Content;
 use crate::text::document::uses_crlf;
 
@@ -78,6 +78,10 @@ impl Plan {
         self.edit(path, Role::RuleFile, move |file| block::edit(file, &heading, &edits));
     }
 
+    pub fn handwritten(&mut self, path: &str, edit: handwritten::Edit) {
+        self.edit(path, Role::RuleFile, move |file| handwritten::edit(file, &edit));
+    }
+
     pub fn queue(&mut self, path: &str, routes: &Routes, edits: Vec<queue::Edit>) {
         let routes = routes.clone();
         self.edit(path, Role::Queue, move |file| queue::edit(file, &routes, &edits));
@@ -100,11 +104,21 @@ impl Plan {
         // Lines leave before others come, in case two of the paths are links to one file.
         let (mut drops, mut puts) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
         for Change { before, after } in changes {
+            if let Some((before, after)) = before.as_ref().zip(after.as_ref()) {
+                self.handwritten_line(before, after);
+            }
             let [old, new] = [before, after]
                 .map(|record| record.as_ref().and_then(|record| Some((record.rule_file()?, record))));
             if let Some((file, record)) = old.filter(|(file, _)| new.is_none_or(|(other, _)| other != *file))
             {
                 drops.entry(file).or_default().push(block::Edit::Drop(record.id));
+            }
+            if let Some((file, record)) = new
+                && let Some(format) = scope::Format::of(file)
+                && old.is_none_or(|(was, old)| (was, &old.paths) != (file, &record.paths))
+            {
+                let (id, globs) = (record.id, record.paths.clone());
+                self.edit(file, Role::RuleFile, move |file| format.cover(file, id, &globs));
             }
             let is_news = |(file, record): &(&str, &Record)| {
                 old.is_none_or(|(was, old)| (was, &old.title) != (file, &record.title))
@@ -118,6 +132,22 @@ impl Plan {
             }
         }
         drops.into_iter().chain(puts).for_each(|(file, edits)| self.block(file, routes, edits));
+    }
+
+    /// A person's own line changes only with a step that a person took.
+    fn handwritten_line(&mut self, before: &Record, after: &Record) {
+        let is_new = |step: &&Step| !before.history().contains(step);
+        let by_a_person = after.history().last().filter(is_new).is_some_and(|step| step.by.is_some());
+        let Some(file) = before.written_in.as_deref().filter(|_| before.is_live() && by_a_person) else {
+            return;
+        };
+        // Aliases name other people's lines too, which were only said to mean the same.
+        let ids = vec![Id::of(&before.title)];
+        if !after.is_live() || after.written_in.is_none() {
+            self.handwritten(file, handwritten::Edit::RemoveLesson(ids));
+        } else if after.title != before.title {
+            self.handwritten(file, handwritten::Edit::RewordLesson(ids, after.title.clone()));
+        }
     }
 
     pub fn queue_entries(&mut self, changes: &[Change], routes: &Routes, path: &str, today: Day) {

@@ -1,1 +1,103 @@
-//! The rule files that agents load, and the rules that people wrote in them. Nothing here does I/O.
+//! The rules that people already have: every file that an agent loads, and what they wrote in it.
+
+pub mod follow;
+mod loading;
+pub mod words;
+
+pub use loading::{Loaded, Loading, is_rule_file_name, load};
+
+use crate::agents::Agent;
+use crate::formats::handwritten::{Form, Passage, Place};
+use crate::formats::scope::Scope;
+use crate::lesson::{Id, Warning};
+
+/// The rule files of one version of the workspace.
+#[derive(Default)]
+pub struct Rules {
+    /// Those for every task first.
+    pub files: Vec<File>,
+    /// The agents that show signs of use here. Where none does, every agent that would load a file.
+    pub agents: Vec<Agent>,
+    pub warnings: Vec<Warning>,
+}
+
+pub struct File {
+    /// With no symlink in it. One outside the workspace is as its import spells it.
+    pub path: String,
+    /// `None` if it lies outside the workspace, or cannot be read.
+    pub characters: Option<usize>,
+    pub loaded: Vec<Loaded>,
+    /// Empty for a file that is measured and never quoted.
+    pub written: Vec<Written>,
+    /// Whether its passages are those that HEAD holds.
+    pub is_as_committed: bool,
+}
+
+/// One passage in a person's own words.
+#[derive(Clone, Debug)]
+pub struct Written {
+    pub path: String,
+    pub passage: Passage,
+    /// How many passages with the same words stand above it in its file.
+    pub copy: usize,
+    /// It says what to do. Otherwise it describes the project.
+    pub is_instruction: bool,
+    /// Only then does it count as approved.
+    pub is_committed: bool,
+    /// The record whose line this is, also when that still has an older wording.
+    pub record: Option<Id>,
+}
+
+impl Written {
+    /// The id by which commands know it.
+    pub fn id(&self) -> Id {
+        self.record.unwrap_or(self.passage.id)
+    }
+
+    pub fn place(&self) -> Place {
+        Place { id: self.passage.id, copy: self.copy }
+    }
+}
+
+impl File {
+    /// When `agent` loads it, if ever.
+    pub fn scope_for(&self, agent: Agent) -> Option<&Scope> {
+        self.loaded.iter().find(|loaded| loaded.agent == agent).map(|loaded| &loaded.scope)
+    }
+
+    /// Whether any agent loads it for every task.
+    pub fn is_always_loaded(&self) -> bool {
+        self.loaded.iter().any(|loaded| loaded.scope == Scope::Always)
+    }
+}
+
+impl Rules {
+    /// Every bullet, sentence and table row that may be quoted.
+    pub fn written(&self) -> impl Iterator<Item = &Written> + Clone {
+        self.files.iter().flat_map(|file| &file.written).filter(|it| it.passage.form != Form::Command)
+    }
+
+    pub fn file(&self, path: &str) -> Option<&File> {
+        self.files.iter().find(|file| file.path == path)
+    }
+
+    /// The line of a record.
+    pub fn line_of(&self, record: Id) -> Option<&Written> {
+        self.written().find(|written| written.record == Some(record))
+    }
+}
+
+/// Where `path` leads from the folder of `file`. Outside the workspace, it begins with `/`, `~` or `../`.
+pub fn beside(file: &str, path: &str) -> String {
+    if path.starts_with(['/', '~']) {
+        return path.to_owned();
+    }
+    let mut parts: Vec<_> = file.split('/').collect();
+    parts.pop();
+    for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
+            parts.push(part);
+        }
+    }
+    parts.join("/")
+}

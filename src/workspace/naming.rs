@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Knowledge;
+use super::{Knowledge, Workspace, rules};
 use crate::error::{Error, Result};
 use crate::files::Snapshot;
 use crate::formats::record_file;
 use crate::lesson::{Id, MAX_LESSON_CHARS, Record, marks};
 use crate::recurrence::{Candidate, Survey};
+use crate::rules::Written;
 use crate::text::wording;
+
+const NEEDS_RECORD: &str = "`lessons list` shows the records, and `lessons find TEXT` the rules written by hand; a \
+                            lesson that is only in notes needs `lessons propose ID` or `lessons approve ID` first";
 
 /// One id that names a lesson: its own, an alias, or that of one of its wordings.
 struct Name<'a> {
@@ -21,13 +25,31 @@ struct Name<'a> {
 
 /// The record that an id, an alias or the unique start of one names.
 pub fn record<'a>(snapshot: &'a Snapshot, typed: &str) -> Result<&'a Record> {
-    let hint = "this needs a record, as `lessons list` shows; a lesson that is only in notes gets one from \
-                `lessons propose ID` or `lessons approve ID`";
-    let id = choose(snapshot, record_names(snapshot).collect(), typed, hint)?;
+    let id = choose(snapshot, record_names(snapshot).collect(), typed, NEEDS_RECORD)?;
     snapshot.get(id).ok_or_else(|| Error::new(format!("{id} has no record")))
 }
 
-/// The same, among all lessons, with or without a record.
+/// The same, or the record of a rule that a person wrote by hand. That may be one that no file holds
+/// yet, or be ahead of its file where the line has changed.
+pub fn lesson(workspace: &Workspace, snapshot: &Snapshot, typed: &str) -> Result<Record> {
+    let stored = record(snapshot, typed);
+    if let Some(stored) = stored.as_ref().ok().filter(|record| record.written_in.is_none()) {
+        return Ok((*stored).clone());
+    }
+    let rules = rules::load(workspace, &workspace.disk, snapshot);
+    let lesson_of = |line: &Written| snapshot.get(line.id()).map_or(line.id(), |record| record.id);
+    let fitting = rules.written().filter(|line| line.passage.id.answers_to(typed));
+    let written = fitting.map(|line| Name { id: line.passage.id, lesson: lesson_of(line), text: &line.passage.text });
+    let id = choose(snapshot, record_names(snapshot).chain(written).collect(), typed, NEEDS_RECORD)?;
+    let line = rules.written().filter(|line| line.id() == id).min_by_key(|line| !line.is_committed);
+    match (line, snapshot.get(id)) {
+        (Some(line), _) => rules::record_of(workspace, snapshot, &rules, line),
+        (None, Some(record)) => Ok(record.clone()),
+        (None, None) => stored.cloned(),
+    }
+}
+
+/// The same as `record`, among all lessons, with or without a record.
 pub fn candidate<'a>(snapshot: &Snapshot, survey: &'a Survey<'_>, typed: &str) -> Result<&'a Candidate> {
     let noted = survey.candidates.iter().flat_map(|candidate| {
         let ids = candidate.ids.iter().copied().chain(candidate.sightings.iter().map(|seen| seen.id));
@@ -49,7 +71,7 @@ pub struct Wording {
 /// rule file. An alias whose words are quoted nowhere has those of its record.
 pub fn wording(snapshot: &Snapshot, knowledge: &Knowledge, typed: &str) -> Result<Wording> {
     let titles = snapshot.records.iter().map(|record| (record.id, &record.title));
-    let noted = knowledge.notes.sightings.iter().map(|seen| (seen.id, &seen.text));
+    let noted = knowledge.wordings();
     let quoted = snapshot.records.iter().flat_map(|record| &record.evidence).map(|evidence| &evidence.text);
     let written =
         quoted.chain(knowledge.standing.iter().map(|item| &item.text)).map(|text| (Id::of(text), text));

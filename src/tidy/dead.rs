@@ -1,0 +1,107 @@
+//! Lines that name what the repository once had, or should have, and lacks.
+
+mod commands;
+mod globs;
+mod paths;
+
+pub use commands::is_manifest;
+pub use paths::is_tracked;
+
+use super::references::{self, Kind, Reference};
+use super::{Code, Finding, Line, Remedy};
+use crate::formats::handwritten::Form;
+use crate::rules::words::{List, Scan};
+use crate::text::Content;
+
+/// What is asked of the repository. All but `tracked` costs time, and is asked only about what is missing.
+pub trait Project {
+    /// The paths of its files, sorted.
+    fn tracked(&self) -> &[String];
+    fn read(&self, paths: &[String]) -> Vec<Content>;
+    /// Those of `paths` that are there without being tracked, or that Git would ignore.
+    fn untracked(&self, paths: &[String]) -> Vec<String>;
+    /// The files that were deleted or renamed, newest first.
+    fn deletions(&self) -> &[Removal];
+    /// The lines that were taken out of `files`, newest first.
+    fn removed_lines(&self, files: &[String]) -> Vec<Removal>;
+    /// The old and new path of each file that a change renamed.
+    fn renames(&self, commit: Option<&str>) -> Vec<(String, String)>;
+}
+
+/// A path or a line, and the commit that took it away.
+#[derive(Clone, Debug)]
+pub struct Removal {
+    pub what: String,
+    /// `None` for the change that is about to be committed.
+    pub commit: Option<String>,
+}
+
+impl Removal {
+    fn by(&self) -> String {
+        self.commit.as_ref().map_or("this change".to_owned(), |commit| format!("commit {commit}"))
+    }
+}
+
+/// A reference, in the line that makes it.
+struct Mention<'a> {
+    /// The line's place among all lines.
+    place: usize,
+    line: &'a Line<'a>,
+    reference: Reference,
+}
+
+/// Why a reference is dead.
+struct Death {
+    /// Goes on from the reference's name, as in "was deleted by commit 1a2b3c4".
+    cause: String,
+    new_name: Option<String>,
+}
+
+impl Mention<'_> {
+    /// Whether the line speaks of the reference as gone or unwanted, as in "use pnpm, not `yarn.lock`".
+    fn is_known_to_be_gone(&self) -> bool {
+        Scan::of(self.line.text).has(List::Gone) || Scan::of(self.before()).ends_with(List::Denials)
+    }
+
+    /// Whether the line may mean something that was never here: a sample, an output, another project's.
+    fn may_be_absent(&self) -> bool {
+        let excuses = |text| {
+            let scan = Scan::of(text);
+            scan.has(List::Absent) || scan.has(List::Elsewhere) || scan.has(List::Gone)
+        };
+        references::is_placeholder(&self.reference.name)
+            || excuses(self.line.text)
+            || self.line.context().any(excuses)
+    }
+
+    fn before(&self) -> &str {
+        self.line.text[..self.reference.at].trim_end_matches('`')
+    }
+}
+
+/// One finding for each dead reference of each line.
+pub fn find(lines: &[Line<'_>], project: &dyn Project) -> Vec<Finding> {
+    let mut mentions = Vec::new();
+    for (place, line) in lines.iter().enumerate() {
+        let mut found = references::find(line.text, line.form() == Form::Command);
+        // A link often has its address for its words, and is then a link.
+        found.sort_by_key(|it| (it.name.trim_start_matches("./").to_owned(), it.kind != Kind::Link));
+        found.dedup_by(|a, b| a.name.trim_start_matches("./") == b.name.trim_start_matches("./"));
+        mentions.extend(found.into_iter().map(|reference| Mention { place, line, reference }));
+    }
+    let (of_paths, of_commands): (Vec<_>, Vec<_>) =
+        mentions.iter().partition(|it| matches!(it.reference.kind, Kind::Path | Kind::Link));
+    let dead = paths::dead(&of_paths, project).into_iter().chain(commands::dead(&of_commands, project));
+    let mut dead: Vec<_> = dead.filter(|(mention, _)| !mention.is_known_to_be_gone()).collect();
+    dead.sort_by_key(|(mention, _)| (mention.place, mention.reference.at));
+    let findings = dead.into_iter().map(|(mention, death)| finding(mention.line, &mention.reference.name, death));
+    findings.chain(globs::dead(lines, project)).collect()
+}
+
+fn finding(line: &Line<'_>, name: &str, Death { cause, new_name }: Death) -> Finding {
+    let finding = Finding::new(Code::DeadReference, line, name, format!("`{name}` {cause}"));
+    match new_name {
+        Some(new) => Finding { remedy: Some(Remedy::Rename { old: name.to_owned(), new }), ..finding },
+        None => finding.taking_out(line, Remedy::Remove),
+    }
+}
