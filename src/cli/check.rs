@@ -5,12 +5,9 @@ use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
 use super::phrases::count;
 use super::{Console, Context, Exit, Style};
 use crate::check::{Finding, Level};
-use crate::edge::env::Env;
 use crate::error::Result;
-use crate::files;
 use crate::ops::check::{self, Checked};
 use crate::text::wording;
-use crate::workspace::Workspace;
 
 /// Find what is wrong with the records, the rule files and the queue
 ///
@@ -27,6 +24,10 @@ pub struct Args {
     /// Judge HEAD, and only what it brings since it left this revision
     #[arg(long, value_name = "REV")]
     base: Option<String>,
+    /// Also run the check scripts that nobody has trusted in this clone; this is for CI
+    #[arg(long, requires = "base")]
+    run_checks: bool,
+
     /// How to print the findings
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -43,12 +44,10 @@ enum Format {
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     context.json |= args.format == Format::Json;
-    let disk = Workspace::locate(&context.dir)?;
-    // A broken configuration is a finding, and must not stop a commit that has nothing to do with it.
-    let config = files::config(&disk).unwrap_or_default();
-    let workspace = Workspace::with_config(Env::capture()?, disk, config);
+        // A broken configuration is a finding, and must not stop a commit that has nothing to do with it.
+    let workspace = context.stores(false)?.project;
     let checked = match &args.base {
-        Some(base) => check::branch(&workspace, base)?,
+        Some(base) => check::branch(&workspace, base, args.run_checks)?,
         None if args.staged => check::staged(&workspace)?,
         None => check::on_disk(&workspace)?,
     };

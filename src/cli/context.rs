@@ -7,12 +7,15 @@ use serde::Serialize;
 use super::Console;
 use crate::edge::env::Env;
 use crate::error::Result;
-use crate::workspace::Workspace;
+use crate::edge::store::Disk;
+use crate::workspace::{Stores, Workspace, personal};
 
 pub struct Context<'a> {
     /// From `-C`.
     pub dir: PathBuf,
     pub json: bool,
+    /// From `-g`.
+    pub is_global: bool,
     pub console: Console<'a>,
 }
 
@@ -42,12 +45,25 @@ pub struct By {
 impl Context<'_> {
     /// The workspace, for a command that only reads.
     pub fn workspace(&self) -> Result<Workspace> {
-        Workspace::open(Env::capture()?, &self.dir)
+        self.open(false)
     }
 
     /// The workspace, for a command that writes.
     pub fn workspace_for(&self, mode: DryRun) -> Result<Workspace> {
-        Ok(Workspace { dry_run: mode.dry_run, ..self.workspace()? })
+        Ok(Workspace { dry_run: mode.dry_run, ..self.open(!mode.dry_run)? })
+    }
+
+    fn open(&self, to_write: bool) -> Result<Workspace> {
+        let env = Env::capture()?;
+        if self.is_global { personal::open(env, to_write) } else { Workspace::open(env, &self.dir) }
+    }
+
+    /// The workspace and the user's own, for a command that goes on when the configuration is broken.
+    pub fn stores(&self, dry_run: bool) -> Result<Stores> {
+        match personal::dir().filter(|_| self.is_global) {
+            Some(dir) => Ok(Stores::at(Env::capture()?, personal::existing().unwrap_or(Disk { root: dir }), dry_run)),
+            None => Stores::open(Env::capture()?, &self.dir, dry_run),
+        }
     }
 
     /// Prints one value: as JSON if that was asked for, else as `text` words it.

@@ -11,10 +11,10 @@ use super::{Cli, Console, Context, DryRun, Exit};
 use crate::error::Result;
 use crate::hooks;
 use crate::hooks::Call;
-use crate::install::Agent;
+use crate::agents::Agent;
 use crate::text::wording;
 
-/// Answer an agent's hook with the lessons that fit its prompt
+/// Answer an agent hook: send the lessons that fit a prompt, or deny a tool call
 ///
 /// Reads the agent's JSON on stdin, and writes the agent's JSON. It always exits 0, and outside a
 /// workspace it says nothing. `lessons install` sets it up.
@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 fn agents() -> impl TypedValueParser<Value = Agent> {
-    let names = Agent::ALL.iter().filter(|agent| agent.hooks().is_some()).map(|agent| agent.as_str());
+    let names = Agent::ALL.iter().filter(|agent| !agent.client().events.is_empty()).map(|agent| agent.as_str());
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Agent>())
 }
 
@@ -65,7 +65,7 @@ pub fn rescue(args: &[OsString], problem: &clap::Error, console: &mut Console<'_
 
 fn answer(console: &mut Console<'_>, call: Call<'_>) {
     if io::stdin().is_terminal() {
-        return console.hint("an agent runs this, with JSON on stdin; `lessons inject` shows a packet");
+        return console.hint("an agent runs this, with JSON on stdin; `lessons inject` shows what it sends");
     }
     let warnings = hooks::answer(call, io::stdin().lock(), &mut |reply| {
         console.raw(format!("{reply}\n").as_bytes());

@@ -1,14 +1,14 @@
 //! `lessons inject`
 
 use super::{Console, Context, DryRun, Exit, Style};
-use crate::edge::env::Env;
 use crate::error::Result;
-use crate::install::Agent;
-use crate::ops::inject::{self, Injected, Request, Site, Via};
+use crate::agents::Agent;
+use crate::ops::announce;
+use crate::ops::inject::{self, Injected, Request, Via};
 use crate::packet::Query;
 use crate::text::wording;
 
-/// Print the approved lessons that fit a task, and record that they were sent
+/// Print the approved lessons that fit a task, as a packet for an agent
 ///
 /// A damaged store is no error: the packet then holds what could be read, and says what could not.
 #[derive(clap::Args)]
@@ -48,17 +48,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
-    let site = Site::open(Env::capture()?, &context.dir, args.mode.dry_run)?;
-    let paths = args.path.iter().map(|typed| site.path(&context.dir, typed)).collect();
+    let stores = context.stores(args.mode.dry_run)?;
+    let paths = args.path.iter().map(|typed| stores.project.disk.typed_in(&context.dir, typed)).collect();
     let Args { task, who, stage, scope, .. } = args;
-    let query = Query { task, who, stage, scope, paths, persona: None };
-    let (via, run) = (args.via.map_or(Via::Command, Via::Hook), site.workspace.env.run(args.run.as_deref()));
-    let request = Request { budget: args.budget, explain: args.explain, ..Request::new(via, query, run) };
+    let query = Query { task, who, stage, scope, paths, ..Query::default() };
+    let (via, run) = (args.via.map_or(Via::Command, Via::Hook), stores.project.env.run(args.run.as_deref()));
+    // OpenClaw has no other start of a session.
+    let is_start = args.via.is_some() && query.task.is_none();
+    let postscript = is_start.then(|| announce::once_a_day(&stores.project)).flatten();
+    let request = Request { postscript, budget: args.budget, explain: args.explain, ..Request::new(via, query, run) };
     if context.json {
-        return context.emit(&inject::run(&site, &request), |_, _| {});
+        return context.emit(&inject::run(&stores, &request), |_, _| {});
     }
     let console = &mut context.console;
-    let injected = inject::emit(&site, &request, |injected| {
+    let injected = inject::emit(&stores, &request, |injected| {
         console.raw(injected.text.as_bytes());
         console.flush()
     });

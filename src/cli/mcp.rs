@@ -14,5 +14,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
-    crate::mcp::serve(&context.dir, args.mode.dry_run).map(|()| Exit::Done)
+    let dir = if context.is_global { context.workspace_for(args.mode)?.disk.root } else { context.dir.clone() };
+    crate::mcp::serve(&dir, args.mode.dry_run).map(|()| Exit::Done)
 }

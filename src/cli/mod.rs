@@ -68,6 +68,10 @@ struct Cli {
     /// Run as if started in this folder
     #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
     dir: Option<PathBuf>,
+    /// Work on your own lessons, which join those of every project
+    #[arg(short = 'g', long, global = true, conflicts_with = "dir", help_heading = "Global options")]
+    global: bool,
+
     /// Print the result as JSON
     #[arg(long, global = true, help_heading = "Global options")]
     json: bool,
@@ -100,7 +104,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>, out: &mut dyn Write, err: &
     if !matches!(name.as_str(), "hook" | "mcp") {
         console.working(&name);
     }
-    let mut context = Context { dir: cli.dir.unwrap_or_else(|| ".".into()), json: cli.json, console };
+    let mut context = Context { dir: cli.dir.unwrap_or_else(|| ".".into()), json: cli.json, is_global: cli.global, console };
     let command = cli.command.unwrap_or_else(|| Command::Status(Box::default()));
     let code = match command.run(&mut context) {
         Ok(Exit::Done) => 0,

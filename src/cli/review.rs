@@ -8,7 +8,7 @@ use std::io::{self, IsTerminal};
 
 use super::{By, Console, Context, DryRun, Exit, Style, phrases};
 use crate::error::Result;
-use crate::ops::review::{Agenda, Desk};
+use crate::ops::review::{Agenda, Standpoint};
 
 /// Without a terminal, the questions beyond these are only counted: most are long shots.
 const QUESTIONS_LISTED: usize = 10;
@@ -32,9 +32,9 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     if !context.json && io::stdin().is_terminal() && io::stdout().is_terminal() {
         return walk::run(&workspace, args.by.by.as_deref(), &mut context.console);
     }
-    let desk = Desk::load(&workspace)?;
-    let exit = context.emit(&desk.agenda(&desk.survey()), list);
-    context.console.warnings(desk.snapshot.warnings());
+    let standpoint = Standpoint::load(&workspace)?;
+    let exit = context.emit(&standpoint.agenda(&standpoint.survey()), list);
+    context.console.warnings(standpoint.snapshot.warnings());
     exit
 }
 

@@ -2,12 +2,15 @@
 
 use serde::Deserialize;
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Settings {}
+pub struct Settings {
+    /// How many of the latest commits a new guard is tried on.
+    pub history: usize,
+}
 
-impl Settings {
-    pub fn validate(&self) -> Result<(), String> {
-        Ok(())
+impl Default for Settings {
+    fn default() -> Self {
+        Self { history: 200 }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod guards;
+pub mod ledger;
 pub mod lifecycle;
 pub mod matching;
 pub mod notes;
@@ -30,7 +31,7 @@ vocabulary! {
     ReviewMode { Local = "local", PullRequest = "pull-request" }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub review: ReviewMode,
@@ -51,6 +52,7 @@ pub struct Config {
     pub reflect: reflect::Settings,
     pub tidy: tidy::Settings,
     pub guards: guards::Settings,
+    pub ledger: ledger::Settings,
 }
 
 impl Default for Config {
@@ -69,7 +71,7 @@ impl Default for Config {
             lifecycle: Default::default(),
             guardrails: Default::default(),
             packet: Default::default(),
-            guards: Default::default(),
+            guards: Default::default(), ledger: Default::default(),
             tidy: Default::default(),
             reflect: Default::default(),
         }
@@ -101,7 +103,7 @@ impl Config {
         self.packet.validate()?;
         self.reflect.validate()?;
         self.tidy.validate()?;
-        self.guards.validate()?;
+        
         self.routes.validate()?;
         let files = [&self.queue, &self.routes.rule.file, &self.routes.pattern.file];
         for path in files.into_iter().chain([&self.routes.playbook.dir]) {
@@ -140,4 +142,16 @@ fn line_naming(cause: &str, text: &str) -> usize {
             .position(|line| !line.trim_start().starts_with('#') && line.to_lowercase().contains(needle))
     };
     find(&quoted).or_else(|| find(quoted.rsplit('.').next()?)).map_or(1, |index| index + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_documented_defaults_are_the_defaults() {
+        let page = include_str!("../../docs/configuration.md");
+        let documented = page.split("```").nth(1).unwrap().trim_start_matches("yaml");
+        assert_eq!(Config::parse(documented.as_bytes()).unwrap(), Config::default());
+    }
 }

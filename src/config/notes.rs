@@ -6,7 +6,7 @@ use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 
 /// Where notes are, and which words mark a lesson in them.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// The folder of daily notes, in which `note` writes.
@@ -26,7 +26,17 @@ pub struct Settings {
     /// More phrases that are never a lesson, when an item starts with one.
     pub filler: Vec<String>,
     #[serde(skip)]
-    globs: OnceLock<Globs>,
+    globs: Compiled,
+}
+
+/// It follows from the other fields, so it never makes two settings differ.
+#[derive(Clone, Debug, Default)]
+struct Compiled(OnceLock<Globs>);
+
+impl PartialEq for Compiled {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +59,7 @@ impl Default for Settings {
             headings: Vec::new(),
             labels: Vec::new(),
             filler: Vec::new(),
-            globs: OnceLock::new(),
+            globs: Compiled::default(),
         }
     }
 }
@@ -98,7 +108,7 @@ impl Settings {
     }
 
     pub fn globs(&self) -> &Globs {
-        self.globs.get_or_init(|| Globs {
+        self.globs.0.get_or_init(|| Globs {
             sources: glob_set(&self.sources, &[ITSELF]),
             in_sources: glob_set(&self.sources, &[INSIDE]),
             exclude: glob_set(&self.exclude, &[ITSELF, INSIDE]),

@@ -19,7 +19,7 @@ const STAGES: [(&str, &str); 8] = [
 ];
 
 /// What a packet may hold, and how a task is read.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// The most lessons in a packet.

@@ -7,7 +7,7 @@ use crate::lesson::vocabulary;
 /// Below this a sheet is mostly instructions; above it, more than most models can take in.
 pub const SHEET_CHARACTERS: std::ops::RangeInclusive<usize> = 8_000..=400_000;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// The most characters on a sheet for a program that we start.

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::text::wording;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(from = "WrittenRoutes")]
 pub struct Routes {
     pub rule: Route,
@@ -12,14 +12,14 @@ pub struct Routes {
     pub playbook: Playbook,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Route {
     pub file: String,
     /// The section that holds our block.
     pub heading: String,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Playbook {
     /// A pattern goes to the file in this folder whose name it mentions.

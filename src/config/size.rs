@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 /// What agents load. 0 turns a cap off.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Caps {
     /// Characters (UTF-16 units) of one file that OpenClaw keeps.

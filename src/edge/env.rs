@@ -2,29 +2,26 @@
 #![expect(clippy::disallowed_methods, reason = "this is that place")]
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
+use crate::agents::Agent;
 use crate::error::{Error, Result};
 use crate::lesson::Day;
 use crate::text::wording;
 
-/// Variables that only an agent's shell has. `CLAUDECODE` is missing on purpose: editors set it in
-/// people's terminals too.
-const AGENT_MARKS: [(&str, &str); 8] = [
-    ("CLAUDE_CODE_CHILD_SESSION", "Claude Code"),
-    ("CODEX_THREAD_ID", "Codex"),
-    ("CODEX_SANDBOX", "Codex"),
-    ("CODEX_CI", "Codex"),
-    ("GEMINI_CLI", "Gemini CLI"),
-    ("CURSOR_AGENT", "Cursor"),
-    ("OPENCLAW_SHELL", "OpenClaw"),
-    ("AI_AGENT", "an AI agent"),
+/// Variables and values that mark the shell of an agent whose other contracts we do not know. An empty
+/// value stands for any.
+const OTHER_MARKS: [(&str, &str, &str); 5] = [
+    ("CURSOR_EXTENSION_HOST_ROLE", "agent-exec", "Cursor"),
+    ("AGENT", "amp", "Amp"),
+    ("ANTIGRAVITY_AGENT", "", "Antigravity"),
+    ("AUGMENT_AGENT", "", "Augment"),
+    ("AI_AGENT", "", "an AI agent"),
 ];
-
-const RUN_IDS: [&str; 3] = ["LESSONS_RUN", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID"];
 
 /// What the process was started with.
 #[derive(Clone, Debug, Default)]
@@ -59,14 +56,42 @@ impl Env {
 
     /// The run that a command belongs to: the one given, else the one that the environment names.
     pub fn run(&self, given: Option<&str>) -> Option<String> {
-        let run = given.map(str::to_owned).or_else(|| RUN_IDS.into_iter().find_map(var))?;
+        let of_agents = Agent::ALL.iter().filter_map(|agent| agent.client().run_variable);
+        // The last is all that older versions of Codex set.
+        let mut names = ["LESSONS_RUN"].into_iter().chain(of_agents).chain(["CODEX_THREAD_ID"]);
+        let run = given.map(str::to_owned).or_else(|| names.find_map(var))?;
         Some(wording::shorten(&wording::clean(&run), 200)).filter(|run| !run.is_empty())
     }
 
     /// The agent whose shell this is, if any.
     pub fn agent(&self) -> Option<&'static str> {
-        AGENT_MARKS.into_iter().find(|(name, _)| var(name).is_some()).map(|(_, agent)| agent)
+        let is_set = |(name, wanted, _): &(&str, &str, &str)| var(name).is_some_and(|it| wanted.is_empty() || it == *wanted);
+        self.client().map(Agent::name).or_else(|| OTHER_MARKS.into_iter().find(is_set).map(|(.., agent)| agent))
     }
+
+    /// The same, if we know its contracts.
+    pub fn client(&self) -> Option<Agent> {
+        Agent::ALL.iter().copied().find(|agent| is_inside(*agent))
+    }
+}
+
+/// Whether this process was started by `agent`, directly or not.
+pub fn is_inside(agent: Agent) -> bool {
+    agent.client().marks.iter().any(|name| var_os(name).is_some())
+}
+
+/// The folder that `variable` names, or else `otherwise` below the user's home.
+pub fn user_folder(variable: Option<&str>, otherwise: &str) -> Option<PathBuf> {
+    let named = variable.and_then(var_os).map(PathBuf::from).filter(|folder| folder.is_absolute());
+    named.or_else(|| Some(std::env::home_dir()?.join(otherwise)))
+}
+
+/// Where the program `name` is on the PATH. On Windows, npm installs a script that ends in `.cmd`.
+pub fn find_program(name: &str) -> Option<PathBuf> {
+    let endings: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
+    let path = var_os("PATH").unwrap_or_default();
+    let dirs = std::env::split_paths(&path).filter(|dir| dir.is_absolute());
+    dirs.flat_map(|dir| endings.iter().map(move |end| dir.join(format!("{name}{end}")))).find(|it| it.is_file())
 }
 
 /// A variable's value. An empty one counts as unset.

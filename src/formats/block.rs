@@ -113,8 +113,7 @@ pub fn between_markers(
 
 /// A rule file after `edits`. A missing block is made under `heading`, and so is a missing file.
 pub fn edit(file: Option<&[u8]>, heading: &str, edits: &[Edit]) -> Result<Option<Vec<u8>>, Flaw> {
-    let blank = templates::RULE_FILE.as_bytes();
-    let document = editable(file.unwrap_or(blank))?;
+    let document = editable(file.unwrap_or_default())?;
     let block = parse(&document)?;
     let old = block.as_ref().map_or(&[][..], |block| &block.lines);
     let rows = rearrange(old, edits);

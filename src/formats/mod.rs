@@ -1,12 +1,14 @@
 //! Records as files: their own, the queue, and the blocks in rule files. Nothing here does I/O.
 
 pub mod block;
+pub mod handwritten;
 mod item;
 pub mod queue;
 pub mod record_file;
 mod record_front;
 #[cfg(test)]
 mod round_trips;
+pub mod scope;
 mod section;
 pub mod size;
 pub mod teach;

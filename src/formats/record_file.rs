@@ -40,7 +40,7 @@ pub fn parse(bytes: &[u8]) -> Result<Record, Flaw> {
     }
     let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     super::conflict_in(&text, 1)?;
-    let Some((yaml, end)) = document::front_matter(&text) else {
+    let Some((yaml, end)) = crate::text::front_matter::split(&text) else {
         return Err(Flaw::new(
             1,
             "a record begins with front matter between two `---` lines, and this file has none",

@@ -131,7 +131,7 @@ impl Format {
     /// Replaces our keys in the front matter, and keeps all others.
     fn with_keys(self, document: &Document<'_>, bytes: &[u8], keys: String) -> Vec<u8> {
         let mark = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        let Some((yaml, _)) = document::front_matter(&decode(bytes)) else {
+        let Some((yaml, _)) = crate::text::front_matter::split(&decode(bytes)) else {
             let front_matter = if keys.is_empty() { keys } else { format!("---\n{keys}---\n") };
             return document.splice(vec![(mark..mark, front_matter)]);
         };

@@ -14,7 +14,7 @@ const END: &str = "/lessons:how-to";
 
 /// A rule file with the teaching lines. One that has them, reworded or not, stays as it is.
 pub fn add(file: Option<&[u8]>, notes_dir: &str) -> Result<Vec<u8>, Flaw> {
-    let document = block::editable(file.unwrap_or(templates::RULE_FILE.as_bytes()))?;
+    let document = block::editable(file.unwrap_or_default())?;
     if between_markers(&document, BEGIN, END)?.is_some() {
         return Ok(document.splice(Vec::new()));
     }

@@ -11,7 +11,6 @@ pub const HOW_TO: &str = include_str!("../../templates/how-to.md");
 pub const QUEUE: &str = include_str!("../../templates/queue.md");
 pub const QUEUE_ENTRY: &str = include_str!("../../templates/queue-entry.md");
 pub const RECORD: &str = include_str!("../../templates/record.md");
-pub const RULE_FILE: &str = include_str!("../../templates/rule-file.md");
 pub const RULE_LINE: &str = include_str!("../../templates/rule-line.md");
 
 static ENGINE: LazyLock<Environment<'static>> = LazyLock::new(engine);

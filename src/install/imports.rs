@@ -1,50 +1,14 @@
 //! The `@path` lines by which CLAUDE.md and GEMINI.md bring in the rule files.
 
-use std::collections::BTreeSet;
-
-use pulldown_cmark::{Event, Tag, TagEnd};
-
-use super::Agent;
 use crate::error::Flaw;
-use crate::files::Source;
 use crate::formats::block;
-use crate::text::{Content, decode, markdown};
+use crate::text::Content;
 
 const BEGIN: &str = "lessons:imports";
 const END: &str = "/lessons:imports";
 
-/// How far Claude Code follows imports. Gemini CLI goes one further.
-const HOPS: usize = 4;
 
-/// The workspace's files that an agent loads into every session, with no symlink in their paths.
-pub fn loaded(source: &dyn Source, agent: Agent) -> BTreeSet<String> {
-    let (mut seen, mut paths) = (BTreeSet::new(), agent.instructions(source));
-    for _ in 0..=if agent.follows_imports() { HOPS } else { 0 } {
-        let files: Vec<_> = paths
-            .iter()
-            .filter_map(|path| source.resolve(path).ok())
-            .filter(|path| seen.insert(path.clone()))
-            .collect();
-        paths = files.iter().flat_map(|path| imports_of(source, path)).collect();
-    }
-    seen
-}
 
-fn imports_of(source: &dyn Source, path: &str) -> Vec<String> {
-    let file = source.read(path).ok().flatten().unwrap_or_default();
-    let (text, mut prose, mut in_code) = (decode(&file), String::new(), false);
-    for event in markdown::parser(&text) {
-        match event {
-            Event::Start(Tag::CodeBlock(_)) => in_code = true,
-            Event::End(TagEnd::CodeBlock) => in_code = false,
-            Event::Text(part) if !in_code => prose.push_str(&part.replace("\\ ", "\0")),
-            _ => prose.push(' '),
-        }
-    }
-    let folder = path.rsplit_once('/').map_or(".", |(folder, _)| folder);
-    let named = prose.split_whitespace().filter_map(|word| word.strip_prefix('@'));
-    named.map(|name| format!("{folder}/{}", name.replace('\0', " "))).collect()
-}
 
 /// The file with an import of each of `paths`, between our markers.
 pub fn add(file: Option<&[u8]>, paths: &[String]) -> Result<Content, Flaw> {

@@ -1,6 +1,7 @@
 //! Connects a workspace to an agent or another program, beside what is there, and reversibly.
 
 pub mod agent;
+pub mod connection;
 pub mod git;
 pub mod github;
 mod hook_script;
@@ -8,7 +9,6 @@ pub mod imports;
 pub mod settings;
 mod team_mode;
 
-pub use agent::Agent;
 use serde::Serialize;
 
 use crate::edge::store::put;

@@ -1,68 +1,65 @@
 //! Our entries in an agent's JSON settings. The file's order, spacing and comments stay as they are.
 
-use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use jsonc_parser::{ParseOptions, json};
 use serde_json::Value;
 
-use crate::config::routes;
+use crate::agents::payload::Moment;
+use crate::agents::{Agent, Allowance, Hooks, Layout};
 use crate::error::Flaw;
 use crate::text::{Content, decode};
 
-/// Where an agent is told to run `lessons hook`, and when.
+/// How long a client waits for our hook, and for the one that may run check scripts.
+const SECONDS: usize = 10;
+const SECONDS_AT_STOP: usize = 300;
+
+/// What one agent's settings get from us.
 #[derive(Clone, Copy, Debug)]
-pub struct Hooks {
-    pub file: &'static str,
-    pub layout: Layout,
-    pub events: &'static [&'static str],
-    /// In the agent's own unit.
-    pub timeout: usize,
-    /// The argument of `lessons hook`.
-    pub agent: &'static str,
+pub struct Entries {
+    agent: Agent,
+    pub hooks: Hooks,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Layout {
-    /// An event lists groups, and a group lists commands.
-    Groups,
-    /// An event lists commands, and the file has a `version`.
-    Flat,
-}
+impl Entries {
+    /// `None` for an agent that has no such settings.
+    pub fn of(agent: Agent, for_user: bool) -> Option<Self> {
+        let hooks = agent.client().hooks?;
+        let allowance = hooks.allowance.filter(|allowance| !for_user || allowance.is_for_user_too);
+        Some(Self { agent, hooks: Hooks { allowance, ..hooks } })
+    }
 
-impl Hooks {
-    /// The file with our command on each event that lacks it.
+    /// The file with our command on each event that lacks it, and with the agent's commands allowed.
     pub fn add(self, file: Option<&[u8]>) -> Result<Content, Flaw> {
-        let missing = self.missing(file.unwrap_or_default())?;
-        if missing.is_empty() {
+        let bytes = file.unwrap_or_default();
+        let (events, unallowed) = (self.missing(bytes)?, self.unallowed(bytes));
+        if events.is_empty() && unallowed.is_empty() {
             return Ok(file.map(<[u8]>::to_vec));
         }
-        let root = parse(file.unwrap_or_default())?;
+        let root = parse(bytes)?;
         let top = root.object_value_or_create().ok_or_else(|| Flaw::new(1, "it is not a JSON object"))?;
-        if self.layout == Layout::Flat && top.get("version").is_none() {
+        if self.hooks.layout != Layout::Groups && top.get("version").is_none() {
             top.insert(0, "version", json!(1));
         }
-        let hooks =
-            top.object_value_or_create("hooks").ok_or_else(|| Flaw::new(1, "`hooks` is not an object"))?;
-        for event in missing {
-            let list = hooks.array_value_or_create(event);
-            list.ok_or_else(|| Flaw::new(1, format!("`hooks.{event}` is not a list")))?.append(self.entry());
+        for event in events {
+            list_at(&top, &["hooks", event])?.append(self.entry(event));
+        }
+        for (Allowance { keys, .. }, entry) in self.hooks.allowance.iter().cycle().zip(unallowed) {
+            list_at(&top, keys)?.append(entry.into());
         }
         Ok(Some(root.to_string().into_bytes()))
     }
 
-    /// The file without our commands, or no file if it held nothing else.
+    /// The file without our entries, or no file if it held nothing else.
     pub fn remove(self, file: Option<&[u8]>) -> Result<Content, Flaw> {
         let root = parse(file.unwrap_or_default())?;
         let top = root.object_value();
-        let hooks = top.as_ref().and_then(|top| top.object_value("hooks"));
-        let mut ours = hooks
-            .iter()
-            .flat_map(CstObject::properties)
-            .flat_map(|event| self.commands(event.value()))
-            .peekable();
-        if ours.peek().is_none() {
+        let events = top.iter().filter_map(|top| top.object_value("hooks")).flat_map(|hooks| hooks.properties());
+        let mut ours: Vec<_> = events.flat_map(|event| self.commands(event.value())).collect();
+        if ours.is_empty() {
             return Ok(file.map(<[u8]>::to_vec));
         }
-        ours.collect::<Vec<_>>().into_iter().for_each(prune);
+        ours.extend(top.and_then(|top| self.allowed(top)).unwrap_or_default());
+        ours.into_iter().for_each(prune);
         let rest = root.to_string();
         let bare: String = rest.split_whitespace().collect();
         Ok((!matches!(&*bare, "" | "{}" | r#"{"version":1}"#)).then(|| rest.into_bytes()))
@@ -73,25 +70,43 @@ impl Hooks {
         let root = parse(file)?;
         let hooks = root.object_value().and_then(|top| top.object_value("hooks"));
         let list = |event: &str| hooks.as_ref()?.get(event)?.value();
-        Ok(self.events.iter().copied().filter(|event| self.commands(list(event)).is_empty()).collect())
+        Ok(self.hooks.events.iter().copied().filter(|event| self.commands(list(event)).is_empty()).collect())
     }
 
-    fn entry(self) -> CstInputValue {
-        let (command, timeout) = (format!("lessons hook {}", self.agent), self.timeout);
-        match self.layout {
-            Layout::Groups => {
-                json!({ "hooks": [{ "type": "command", "command": command, "timeout": timeout }] })
-            }
+    /// The entries of the allowance that `file` lacks.
+    pub fn unallowed(self, file: &[u8]) -> Vec<String> {
+        let Some(Allowance { keys, entries, .. }) = self.hooks.allowance else { return Vec::new() };
+        let settings = value(file);
+        let list = keys.iter().fold(&settings, |value, key| &value[key]).as_array();
+        entries().into_iter().filter(|entry| !list.into_iter().flatten().any(|known| known == entry)).collect()
+    }
+
+    fn allowed(self, top: CstObject) -> Option<Vec<CstNode>> {
+        let Allowance { keys, entries, .. } = self.hooks.allowance?;
+        let (last, above) = keys.split_last()?;
+        let list = above.iter().try_fold(top, |object, key| object.object_value(key))?.array_value(last)?;
+        let is_ours = |node: &CstNode| node.to_serde_value().is_some_and(|it| entries().iter().any(|ours| it == *ours));
+        Some(list.elements().into_iter().filter(is_ours).collect())
+    }
+
+    fn entry(self, event: &str) -> CstInputValue {
+        let is_stop = self.agent.client().events.contains(&(event, Moment::Stop));
+        let timeout = self.hooks.units_in_a_second * if is_stop { SECONDS_AT_STOP } else { SECONDS };
+        let command = format!("lessons hook {}", self.agent);
+        let again = command.clone();
+        match self.hooks.layout {
+            Layout::Groups => json!({ "hooks": [{ "type": "command", "command": command, "timeout": timeout }] }),
             Layout::Flat => json!({ "command": command, "timeout": timeout }),
+            Layout::Shells => json!({ "type": "command", "bash": command, "powershell": again, "timeoutSec": timeout }),
         }
     }
 
     /// The entries of an event's list that run our hook, also by a full path or with options.
     fn commands(self, list: Option<CstNode>) -> Vec<CstNode> {
         let is_ours = |entry: &CstObject| {
-            let command = entry.get("command")?.to_serde_value()?;
+            let command = entry.get("command").or_else(|| entry.get("bash"))?.to_serde_value()?;
             let (program, rest) = command.as_str()?.rsplit_once(" hook ")?;
-            Some(program.contains("lessons") && rest.split(' ').next() == Some(self.agent))
+            Some(program.contains("lessons") && rest.split(' ').next() == Some(self.agent.as_str()))
         };
         let entries = list.and_then(|list| list.as_array()).map(|list| list.elements()).unwrap_or_default();
         let within = |node: CstNode| match node.as_object() {
@@ -101,6 +116,15 @@ impl Hooks {
         };
         entries.into_iter().flat_map(within).collect()
     }
+}
+
+/// The list below `keys`, which is made if need be.
+fn list_at(top: &CstObject, keys: &[&str]) -> Result<CstArray, Flaw> {
+    let list = keys.split_last().and_then(|(last, above)| {
+        let object = above.iter().try_fold(top.clone(), |object, key| object.object_value_or_create(key))?;
+        object.array_value_or_create(last)
+    });
+    list.ok_or_else(|| Flaw::new(1, format!("`{}` is not a list in an object", keys.join("."))))
 }
 
 /// Removes an entry, and whatever is there only to hold it.
@@ -124,14 +148,6 @@ pub fn value(file: &[u8]) -> Value {
     parse(file).ok().and_then(|root| root.to_serde_value()).unwrap_or_default()
 }
 
-/// The files that `context.fileName` makes Gemini CLI read in place of GEMINI.md.
-pub fn gemini_context_files(file: &[u8]) -> Option<Vec<String>> {
-    let names = match value(file).pointer_mut("/context/fileName")?.take() {
-        Value::Array(names) => names,
-        name => vec![name],
-    };
-    Some(names.iter().filter_map(|name| routes::workspace_path(name.as_str()?).ok()).collect())
-}
 
 fn parse(file: &[u8]) -> Result<CstRootNode, Flaw> {
     // Gemini CLI allows comments. No agent reads anything else that is not JSON.

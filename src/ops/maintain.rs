@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use crate::edge::ledger;
@@ -91,6 +92,7 @@ pub fn run(workspace: &Workspace) -> Result<Maintained> {
     }
     done.adopt(&mut writer)?;
     let knowledge = Knowledge::load(workspace, writer.files(), &writer.snapshot)?;
+    done.warnings.extend(workspace.note_files(&|_| false).keep(&knowledge.notes).err().map(|it| it.in_one_line()));
     let due = due::steps(workspace, writer.files(), &writer.snapshot, &knowledge)?;
     done.warnings.extend(knowledge.warnings.iter().chain(&due.warnings).map(ToString::to_string));
     done.weighed = Some(due.weighed);
@@ -102,7 +104,7 @@ pub fn run(workspace: &Workspace) -> Result<Maintained> {
     } else {
         // The evidence comes first and apart, so that reverting a step does not take it along.
         let changes_a_record = !(due.steps.is_empty() && done.steps.is_empty());
-        if !filings.is_empty() && (changes_a_record || !has_filed_today(workspace)?) {
+        if !filings.is_empty() && (changes_a_record || workspace.config.ledger.daily && !has_filed_today(workspace)?) {
             done.file(&mut writer, filings);
         }
         done.commit(&mut writer, due.steps);
@@ -189,18 +191,23 @@ struct Announcement {
     asked: Option<jiff::Timestamp>,
 }
 
-/// Announcements expire as a run's log does, so a request that waits for a month is announced again.
+/// A request that waits for a month is announced again.
 fn new_requests(workspace: &Workspace, records: &[Record]) -> Result<Vec<Touched>> {
-    const LOG: &str = "\0heartbeat";
+    const LOG: &str = "heartbeat/announced.jsonl";
+    /// The first release kept them as the log of a run with this name.
+    const EARLIER_LOG: &str = "\0heartbeat";
+    const KEPT: SignedDuration = SignedDuration::from_hours(30 * 24);
     let (spool, mut new) = (workspace.spool(), Vec::new());
-    let earlier = ledger::runs::read::<Announcement>(&spool, LOG)?.events;
+    let mut earlier = ledger::log::read::<Announcement>(&spool, LOG)?.events;
+    earlier.retain(|event| workspace.env.now().duration_since(event.at) < KEPT);
+    earlier.extend(ledger::runs::read(&spool, EARLIER_LOG)?.events);
     let earlier: HashSet<_> = earlier.into_iter().map(|event| event.what).collect();
     for record in records.iter().filter(|record| record.request().is_some()) {
         let announcement = Announcement { lesson: record.id, asked: record.asked().map(|step| step.at) };
         if !earlier.contains(&announcement) {
             new.push(Touched::of(record));
             if !workspace.dry_run {
-                ledger::runs::append(&spool, LOG, ledger::event(workspace.env.now(), None, announcement))?;
+                ledger::log::append(&spool, LOG, ledger::event(workspace.env.now(), None, announcement))?;
             }
         }
     }

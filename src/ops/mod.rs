@@ -1,6 +1,7 @@
 //! One function for each use of the product, shared by the command line, the hooks and MCP.
 
 pub mod add;
+pub mod announce;
 pub mod audit;
 pub mod check;
 pub mod close;

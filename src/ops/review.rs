@@ -61,13 +61,13 @@ impl Item {
 }
 
 /// A workspace as it was at one moment.
-pub struct Desk<'a> {
+pub struct Standpoint<'a> {
     pub workspace: &'a Workspace,
     pub snapshot: Snapshot,
     pub knowledge: Knowledge,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> Standpoint<'a> {
     pub fn load(workspace: &'a Workspace) -> Result<Self> {
         let snapshot = workspace.snapshot_or_missing()?;
         Ok(Self { workspace, knowledge: Knowledge::load(workspace, &workspace.disk, &snapshot)?, snapshot })
@@ -163,7 +163,7 @@ impl<'a> Desk<'a> {
 /// Whether an answer would still mean what it meant when `item` was shown. No lock is held while a
 /// person reads, and approving a request that has been withdrawn would do something else.
 pub fn stands(workspace: &Workspace, item: &Item) -> Result<bool> {
-    Ok(match (item, Desk::load(workspace)?.first(|key| key == item.key())) {
+    Ok(match (item, Standpoint::load(workspace)?.first(|key| key == item.key())) {
         (
             Item::Request { waiting, record, .. },
             Some((Item::Request { waiting: now, record: is, .. }, _)),

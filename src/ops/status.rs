@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::review::{Agenda, Desk};
+use super::review::{Agenda, Standpoint};
 use crate::config::ReviewMode;
 use crate::error::Result;
 use crate::formats::size::Gauge;
@@ -53,33 +53,33 @@ pub struct Next {
 }
 
 pub fn run(workspace: &Workspace) -> Result<Status> {
-    let desk = Desk::load(workspace)?;
-    let (survey, records, config) = (desk.survey(), &desk.snapshot.records, &workspace.config);
+    let standpoint = Standpoint::load(workspace)?;
+    let (survey, records, config) = (standpoint.survey(), &standpoint.snapshot.records, &workspace.config);
     let track = Track::load(workspace, &workspace.disk)?;
     // No other lesson can be debt.
     let active: Vec<_> = records.iter().filter(|record| record.state() == State::Active).cloned().collect();
-    let mut assessed = track.assess(workspace, &active, &desk.knowledge, &survey)?;
+    let mut assessed = track.assess(workspace, &active, &standpoint.knowledge, &survey)?;
     assessed.debt.sort_by_key(|debt| std::cmp::Reverse(debt.occurrences.len()));
-    let due = track.observe(workspace, &desk.knowledge, &survey, |observer| {
+    let due = track.observe(workspace, &standpoint.knowledge, &survey, |observer| {
         lifecycle::steps(records, observer, &config.routes.rule.file)
     });
     let in_pull_requests = config.review == ReviewMode::PullRequest && workspace.repo.is_some();
     let mut status = Status {
         review: config.review,
         set_up: workspace.disk.is_set_up(),
-        notes: desk.knowledge.notes.files,
+        notes: standpoint.knowledge.notes.files,
         noted: survey.candidates.len(),
-        agenda: desk.agenda(&survey),
+        agenda: standpoint.agenda(&survey),
         states: report::trends(records, workspace.env.now()),
         debt: assessed.debt,
         one_day_short: one_day_short(workspace, &survey),
         due: due.iter().map(|step| step.message.subject().to_owned()).collect(),
-        sizes: workspace.gauges(&workspace.disk, &desk.snapshot),
+        sizes: workspace.gauges(&workspace.disk, &standpoint.snapshot),
         unsent: in_pull_requests.then(|| crate::pulls::unsent(workspace)).transpose()?,
         next: None,
-        warnings: [&desk.knowledge.warnings[..], &assessed.warnings].concat(),
+        warnings: [&standpoint.knowledge.warnings[..], &assessed.warnings].concat(),
     };
-    status.next = status.next(!desk.snapshot.damaged.is_empty());
+    status.next = status.next(!standpoint.snapshot.damaged.is_empty());
     Ok(status)
 }
 

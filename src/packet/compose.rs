@@ -1,5 +1,7 @@
 //! Fits whole rows into a budget, and words them so that no text can pass for a row or a tag.
 
+use rustc_hash::FxHashSet;
+
 use super::Status;
 use super::rank::{Ranking, Reason};
 use crate::config::packet::Settings;
@@ -31,7 +33,7 @@ pub struct Extras<'a> {
     /// Oldest first.
     pub dead_ends: &'a [String],
     /// A line of our own, after the closing tag.
-    pub postscript: Option<&'static str>,
+    pub postscript: Option<&'a str>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,7 +49,8 @@ pub struct Packet {
 }
 
 /// A packet that is being filled. Nothing is added that would take it past its limits.
-struct Draft {
+struct Draft<'a> {
+    personal: &'a FxHashSet<Id>,
     limits: Limits,
     status: Status,
     attributes: String,
@@ -59,7 +62,7 @@ struct Draft {
     omitted: usize,
 }
 
-impl Draft {
+impl Draft<'_> {
     fn text(&self) -> String {
         let Self { attributes, notice, lessons, dead_ends, postscript, rows, omitted, status, .. } = self;
         let status = if *status == Status::Ok { String::new() } else { format!(" status=\"{status}\"") };
@@ -90,7 +93,7 @@ impl Draft {
         let counts = (self.rows, self.omitted);
         let is_fallback = reason == Reason::Fallback;
         (self.rows, self.omitted) = (self.rows + 1, self.omitted - usize::from(!is_fallback));
-        if self.add(|draft| &mut draft.lessons, &row(record, is_fallback)) {
+        if self.add(|draft| &mut draft.lessons, &row(record, is_fallback, self.personal.contains(&record.id))) {
             return reason;
         }
         (self.rows, self.omitted) = counts;
@@ -100,8 +103,7 @@ impl Draft {
 
 pub fn compose(ranking: &Ranking<'_>, extras: Extras<'_>, limits: Limits) -> Packet {
     let matched = ranking.eligible.partition_point(|(_, found)| !ranking.has_task || found.score > 0);
-    let mut draft = Draft {
-        limits,
+    let mut draft = Draft { personal: &ranking.personal, limits,
         status: extras.status,
         attributes: String::new(),
         notice: String::new(),
@@ -152,7 +154,7 @@ pub fn compose(ranking: &Ranking<'_>, extras: Extras<'_>, limits: Limits) -> Pac
 
 /// A warning, if `record` is in force and no packet has room for it, even alone.
 pub fn oversized(record: &Record, settings: &Settings) -> Option<String> {
-    let alone = format!("<{TAG} rows=\"1\" omitted=\"0\">\n{}</{TAG}>\n", row(record, false));
+    let alone = format!("<{TAG} rows=\"1\" omitted=\"0\">\n{}</{TAG}>\n", row(record, false, false));
     (record.is_live() && alone.chars().count() > settings.budget).then(|| {
         format!(
             "{} is too long for a packet of {} characters, so none will hold it",
@@ -161,14 +163,16 @@ pub fn oversized(record: &Record, settings: &Settings) -> Option<String> {
     })
 }
 
-fn row(record: &Record, is_fallback: bool) -> String {
+fn row(record: &Record, is_fallback: bool, is_personal: bool) -> String {
     let level = match (record.level, &record.check_hook) {
         (Level::Check, Some(hook)) => format!("CHECK->{}", inert(hook).replace(']', "%5D")),
         (Level::Check, None) => "CHECK".to_owned(),
         (Level::Advise, _) => "ADVISE".to_owned(),
     };
     let mark = if is_fallback { " [FALLBACK]" } else { "" };
-    format!("{} [{level}] {}{mark}\n", record.id, inert(&record.title))
+    let owner = if is_personal { " [PERSONAL]" } else { "" };
+    let paths = if record.paths.is_empty() { String::new() } else { format!(" (for {})", inert(&record.paths.join(", "))) };
+    format!("{} [{level}]{owner} {}{paths}{mark}\n", record.id, inert(&record.title))
 }
 
 /// What to say of the faults: in full, and for a tight budget in brief.
@@ -186,15 +190,15 @@ fn notices(extras: Extras<'_>) -> Vec<String> {
     vec![format!("{brief}: {first}{more}. `lessons doctor` says what to do.\n"), format!("{brief}.\n")]
 }
 
-/// Untrusted text as one line that closes no tag and has none of our tags or marks. `Vec<T>` stays as it is.
+/// Untrusted text as one line that has none of our tags or marks. `Vec<T>` and `</dev/null` stay as they are.
 fn inert(text: &str) -> String {
     let text = wording::clean(text).replace("[FALLBACK]", "(FALLBACK)");
     let mut parts = text.split('<');
     let mut safe = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        let name = part.trim_start();
+        let name = part.trim_start_matches([' ', '/']);
         let is_ours = name.get(..TAG.len()).is_some_and(|name| name.eq_ignore_ascii_case(TAG));
-        safe.extend([if is_ours || name.starts_with('/') { "&lt;" } else { "<" }, part]);
+        safe.extend([if is_ours { "&lt;" } else { "<" }, part]);
     }
     safe
 }

@@ -20,10 +20,24 @@ pub enum Entry {
         rows: Vec<Id>,
         dead_ends: Vec<String>,
     },
+    /// A reminder that the client takes only after the tool call that caused it.
+    Owed { text: String },
+    /// The reminders so far were given.
+    Reminded,
     /// The context was emptied for other work.
     Cleared,
     /// The context was summarised, and the work goes on.
     Compacted,
+}
+
+/// An entry, as the log has it.
+#[derive(Serialize, Deserialize)]
+pub struct Logged {
+    /// The session, or the subagent in it, whose context it is about. `None` is all of the run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context: Option<String>,
+    #[serde(flatten)]
+    pub entry: Entry,
 }
 
 /// Where a run stands after its entries.
@@ -32,6 +46,7 @@ pub struct Memory {
     /// Oldest first, each once.
     dead_ends: Vec<String>,
     pub has_had_a_packet: bool,
+    pub owed: Vec<String>,
     pub context: Context,
     /// The lessons that compaction took out of the context.
     pub lost: FxHashSet<Id>,
@@ -60,7 +75,9 @@ impl Memory {
                 self.context.dead_ends.extend(dead_ends);
                 self.context.knows_of_damage |= status == Status::Degraded;
             }
-            Entry::Cleared => (self.context, self.lost) = Default::default(),
+            Entry::Owed { text } => self.owed.push(text),
+ Entry::Reminded => self.owed.clear(),
+Entry::Cleared => (self.context, self.lost) = Default::default(),
             Entry::Compacted => self.lost.extend(std::mem::take(&mut self.context).rows),
         }
     }

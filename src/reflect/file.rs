@@ -123,7 +123,7 @@ pub fn parse(bytes: &[u8]) -> Result<(Answered, Vec<Flaw>), Flaw> {
         return Err(Flaw::new(1, "the file is larger than the limit of 4 MiB"));
     }
     let text = decode(bytes).replace("\r\n", "\n");
-    let (yaml, end) = document::front_matter(&text).ok_or_else(|| {
+    let (yaml, end) = crate::text::front_matter::split(&text).ok_or_else(|| {
         Flaw::new(1, "findings begin with front matter between two `---` lines, and this file has none")
     })?;
     let in_yaml = |error| Flaw::yaml(&error, text[..yaml.start].lines().count());

@@ -86,7 +86,7 @@ fn own_files(source: &dyn Source, agent: Agent, tracked: &[String]) -> Vec<(Stri
         (client.nested.contains(&name) && !is_off && !is_overridden())
             .then(|| (path.clone(), Some(Scope::Folder(dir.to_owned()))))
     });
-    let scoped = client.scoped_rules.iter().flat_map(|rules| source.list(rules.dir).unwrap_or_default());
+    let scoped = client.scoped_rules.iter().flat_map(|rules| source.list(rules.place().0).unwrap_or_default());
     let scoped = scoped.filter(|path| Format::of(path).is_some()).map(|path| (path, None));
     let roots = at_root.iter().map(|name| (name.clone(), Some(Scope::Always)));
     roots.chain(scoped.take(MOST_NESTED)).chain(nested.take(MOST_NESTED)).collect()

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use jiff::Timestamp;
 
-use super::{Event, Origin, Passage, excerpt, passage, prompt};
+use super::{Event, Origin, Passage, excerpt, passage};
 use crate::lesson::Id;
 use crate::text::wording;
 
@@ -52,7 +52,7 @@ impl<F: FnMut(Passage)> Cutter<F> {
     pub fn take(&mut self, origin: &Origin, line: usize, at: Option<Timestamp>, event: Event) {
         match event {
             Event::Typed(prompt) => {
-                let Some(words) = prompt::own_words(&prompt) else { return };
+                let Some(words) = crate::agents::prompt::own_words(&prompt) else { return };
                 let done = tell(self.steps.range(self.steps.len().saturating_sub(STEPS_BEFORE_A_PROMPT)..));
                 self.release_steps(0);
                 self.is_reading = is_sheet(&words);

@@ -12,7 +12,6 @@ mod gemini;
 mod json;
 pub mod memory;
 mod passage;
-mod prompt;
 #[cfg(test)]
 mod tests;
 mod tools;

@@ -85,8 +85,7 @@ fn first_path(text: &str) -> Option<(usize, String)> {
 fn scoped_file(line: &Line<'_>, glob: &str) -> Option<String> {
     let loaded = line.file?.loaded.iter().filter(|it| it.scope == Scope::Always && it.agent != Agent::Codex);
     let [only] = loaded.collect::<Vec<_>>()[..] else { return None };
-    let dir = only.agent.client().scoped_rules.as_ref()?.dir;
-    Format::ALL.into_iter().find(|format| format.place().0 == dir).map(|format| file_for(format, glob))
+    only.agent.client().scoped_rules.map(|format| file_for(format, glob))
 }
 
 /// Such as `.claude/rules/src-api.md` for `src/api/**`.

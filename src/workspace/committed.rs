@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Workspace;
-use crate::edge::store::sealed;
+use crate::edge::store::{cache, sealed};
 use crate::error::{Flaw, FlawKind, Result};
 use crate::files::{Damage, Snapshot, Source, is_clutter};
 use crate::formats::record_file;
@@ -51,6 +51,20 @@ impl Workspace {
             sealed::write(&cache, &origin, &snapshot.records);
         }
         Ok(snapshot)
+    }
+
+    /// The files among the records on disk that cannot be read. It parses none that is unchanged.
+    pub fn damage_on_disk(&self) -> Result<Vec<Damage>> {
+        let Some(repo) = &self.repo else { return Ok(Vec::new()) };
+        let (stamp, file) = (cache::stamp_of_all(&self.disk), repo.own_state().join("whole.cache"));
+        if stamp.is_some() && sealed::read::<u64, ()>(&file).map(|(known, _)| known) == stamp {
+            return Ok(Vec::new());
+        }
+        let damaged = self.snapshot()?.damaged;
+        if let Some(stamp) = stamp.filter(|_| damaged.is_empty() && !self.dry_run) {
+            sealed::write::<_, ()>(&file, &stamp, &[]);
+        }
+        Ok(damaged)
     }
 
     /// The records on disk, for a command that decides or proposes. One that HEAD has and the disk

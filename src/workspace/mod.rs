@@ -11,7 +11,8 @@ pub mod naming;
 pub mod personal;
 pub mod proposals;
 pub mod rules;
-pub mod sessions;
+mod sessions;
+mod stores;
 mod uncommitted;
 pub mod verdicts;
 mod writer;
@@ -20,8 +21,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 pub use knowledge::Knowledge;
+pub use stores::Stores;
 pub use writer::{Applied, Writer};
 
+use crate::agents::{Agent, loading};
 use crate::config::Config;
 use crate::edge::env::Env;
 use crate::edge::git::Repo;
@@ -31,7 +34,6 @@ use crate::edge::{ledger, store};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::files::{Snapshot, Source};
-use crate::formats::size;
 use crate::formats::size::Gauge;
 use crate::lesson::{Event, Kind, Signature};
 use crate::plan::message::Message;
@@ -45,6 +47,8 @@ pub struct Workspace {
     pub config: Config,
     /// Nothing at all is written: no file, no event and no cache.
     pub dry_run: bool,
+    /// It is the user's own, beside every project's. Its lessons go into no rule file.
+    pub is_personal: bool,
 }
 
 /// The person behind a decision.
@@ -87,7 +91,8 @@ impl Workspace {
 
     /// For commands that go on when the configuration is broken.
     pub fn with_config(env: Env, disk: Disk, config: Config) -> Self {
-        Self { env, repo: Repo::around(&disk.root), disk, config, dry_run: false }
+        let is_personal = personal::existing().is_some_and(|own| own.root == disk.root);
+        Self { env, repo: Repo::around(&disk.root), disk, config, dry_run: false, is_personal }
     }
 
     pub fn repo(&self) -> Result<&Repo> {
@@ -162,14 +167,21 @@ impl Workspace {
 
     /// The size of each file in `source` that agents load whole, against their caps.
     pub fn gauges(&self, source: &dyn Source, snapshot: &Snapshot) -> Vec<Gauge> {
-        let mut paths = snapshot.targets(&self.config.routes);
-        paths.retain(|path| !self.config.routes.is_playbook(path));
-        let ours = paths.clone();
-        paths.extend(size::SESSION_FILES.map(str::to_owned));
-        let files: Vec<_> =
-            paths.into_iter().filter_map(|path| Some((path.clone(), source.read(&path).ok()??))).collect();
-        let mut gauges = size::gauges(&files, &self.config.size);
-        gauges.retain(|gauge| gauge.path.as_ref().is_none_or(|path| ours.contains(path)));
-        gauges
+        rules::gauges(self, source, snapshot)
+    }
+
+    /// The files that `agent` loads into every session.
+    pub fn loaded_by(&self, agent: Agent, starts_at_root: bool) -> BTreeSet<String> {
+        let is_turned_off = || agent.instructions(&self.disk) == ["AGENTS.md"] && self.lies_below_claude_md();
+        if agent == Agent::Claude && is_turned_off() {
+            return BTreeSet::new();
+        }
+        loading::loaded(&self.disk, agent, starts_at_root)
+    }
+
+    /// Whether a folder above the workspace has a file that keeps Claude Code from reading AGENTS.md.
+    pub fn lies_below_claude_md(&self) -> bool {
+        let mut above = self.disk.root.ancestors().skip(1);
+        above.any(|dir| ["CLAUDE.md", "CLAUDE.local.md"].iter().any(|name| dir.join(name).is_file()))
     }
 }

@@ -37,12 +37,10 @@ impl<'a> Drafter<'a> {
 
     /// The pending record of a candidate. `by` is an operator who queues it early.
     pub fn draft(&self, candidate: &Candidate, by: Option<&str>) -> Record {
-        crate::recurrence::propose(
-            candidate,
-            self.route(candidate.as_rule, &candidate.text),
-            self.workspace.env.now(),
-            by,
-        )
+        let target = self.route(candidate.as_rule, &candidate.text);
+        let mut record = crate::recurrence::propose(candidate, target, self.workspace.env.now(), by);
+        record.target.take_if(|_| self.workspace.is_personal);
+        record
     }
 }
 

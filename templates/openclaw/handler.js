@@ -13,7 +13,6 @@
  */
 
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 
@@ -31,9 +30,9 @@ async function packet(workspace, run) {
   const args = ["-C", workspace, "--json", "inject", "--via=openclaw", ...(run ? [`--run=${run}`] : [])];
   try {
     const { stdout } = await promisify(execFile)("lessons", args, { timeout: TIMEOUT_MS });
-    /** @type {{ status: string, text: string, rows: string[], dead_ends: string[] }} */
-    const { status, text, rows, dead_ends: deadEnds } = JSON.parse(stdout);
-    return status === "ok" && rows.length + deadEnds.length === 0 ? "" : text;
+    /** @type {{ text: string }} */
+    const { text } = JSON.parse(stdout);
+    return text;
   } catch {
     return UNAVAILABLE;
   }
@@ -49,7 +48,7 @@ export default async function handler(event) {
   const { context } = event;
   if (event.type !== "agent" || event.action !== "bootstrap" || !context?.workspaceDir) return;
   const workspace = context.workspaceDir;
-  if (!Array.isArray(context.bootstrapFiles) || !existsSync(join(workspace, ".lessons"))) return;
+  if (!Array.isArray(context.bootstrapFiles)) return;
   const content = await packet(workspace, context.sessionId ?? event.sessionKey);
   if (!content) return;
   // Sub-agents keep only the files named AGENTS.md, and a second file with the same path is dropped.

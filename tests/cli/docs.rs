@@ -34,16 +34,6 @@ fn the_status_in_the_readme_is_the_examples() {
     assert_eq!(block("README.md", "## What an operator sees"), format!("$ lessons\n{shown}"));
 }
 
-#[test]
-fn the_documented_defaults_are_the_defaults() {
-    let sandbox = Sandbox::example();
-    let answers =
-        || [&["scan"][..], &["status"], &["inject", "-n"], &["propose", "-n"]].map(|args| sandbox.json(args));
-    let before = answers();
-    let config = block("docs/configuration.md", "# Configuration").replace("guardrails: {}", "");
-    sandbox.write(".lessons/config.yaml", config + &sandbox.read(".lessons/config.yaml"));
-    assert_eq!(answers(), before);
-}
 
 #[test]
 fn every_link_between_the_pages_leads_somewhere() {

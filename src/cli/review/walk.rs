@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::lesson::{Amendment, Id, Link, Record, Request};
 use crate::matching::Matcher;
 use crate::ops::decide::{self, Answer};
-use crate::ops::review::{self, Desk, Item, Key, Waiting};
+use crate::ops::review::{self, Standpoint, Item, Key, Waiting};
 use crate::recurrence::{Neighbour, Question, Status};
 use crate::workspace::{Workspace, naming};
 
@@ -46,10 +46,10 @@ struct Walk<'a, 'c> {
 }
 
 pub fn run(workspace: &Workspace, by: Option<&str>, console: &mut Console<'_>) -> Result<Exit> {
-    let mut desk = Desk::load(workspace)?;
-    console.warnings(desk.snapshot.warnings());
-    phrases::handwritten(console, desk.handwritten());
-    let mut next = desk.first(|_| true);
+    let mut standpoint = Standpoint::load(workspace)?;
+    console.warnings(standpoint.snapshot.warnings());
+    phrases::handwritten(console, standpoint.handwritten());
+    let mut next = standpoint.first(|_| true);
     if next.is_none() {
         super::nothing_waits(console);
         return Ok(Exit::Done);
@@ -62,13 +62,13 @@ pub fn run(workspace: &Workspace, by: Option<&str>, console: &mut Console<'_>) -
         if walk.draft.replace(item.key()) != Some(item.key()) {
             walk.amendment = Amendment::default();
         }
-        walk.show(&desk.knowledge.matcher, item, *left);
+        walk.show(&standpoint.knowledge.matcher, item, *left);
         if !walk.settle(item) {
             break;
         }
         walk.console.working("review");
-        desk = Desk::load(workspace)?;
-        next = desk.first(|key| !walk.done.contains(&key));
+        standpoint = Standpoint::load(workspace)?;
+        next = standpoint.first(|key| !walk.done.contains(&key));
     }
     walk.sum_up(next.map_or(0, |(_, left)| left));
     Ok(Exit::Done)

@@ -38,6 +38,11 @@ impl Repo {
         Some(Self { top: top.to_owned(), git_dir, common_dir, prefix })
     }
 
+    /// Makes the folder a repository.
+    pub fn create(dir: &Path) -> Result<()> {
+        Git::new(dir, &["init", "--quiet"]).bytes().map(drop)
+    }
+
     /// A call of `git` at the top of the work tree.
     pub(super) fn git(&self, args: &[&str]) -> Git {
         Git::new(&self.top, args)

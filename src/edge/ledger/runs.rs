@@ -1,6 +1,7 @@
 //! A log for each run, in a file of its own, so that a hook reads no other run's events.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -37,4 +38,25 @@ pub(super) fn prune(spool: &Spool) {
             let _ = fs::remove_file(log.path());
         }
     }
+}
+
+fn marker(key: &str) -> String {
+    format!("{DIR}/{}.mark", digest(key.as_bytes()))
+}
+
+/// Whether `mark` was called with `key`, in the time for which logs are kept.
+pub fn is_marked(spool: &Spool, key: &str) -> bool {
+    spool.has(&marker(key))
+}
+
+/// Notes that `key` has happened, and tells whether this is the first time. Where nothing can be
+/// written, every time is.
+pub fn mark(spool: &Spool, key: &str) -> bool {
+    !matches!(spool.create(&marker(key)), Err(cause) if cause.kind() == ErrorKind::AlreadyExists)
+}
+
+/// Waits for the other hooks of `run`. A client may run the project's and the user's side by side, and
+/// they must not both send a lesson.
+pub fn lock(spool: &Spool, run: &str) -> Option<File> {
+    spool.hold(&format!("{DIR}/{}.lock", digest(run.as_bytes()))).ok()
 }

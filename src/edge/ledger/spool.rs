@@ -65,6 +65,34 @@ impl Spool {
         Ok(found)
     }
 
+    /// Whether `create` has made the file `name`.
+    pub fn has(&self, name: &str) -> bool {
+        self.first_dir().is_ok_and(|dir| dir.join(name).exists())
+    }
+
+    /// Makes the empty file `name`, which must not exist yet.
+    pub fn create(&self, name: &str) -> io::Result<()> {
+        let path = self.prepared(name)?;
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        File::create_new(path).map(drop)
+    }
+
+    /// Locks the file `name` until the result is dropped.
+    pub fn hold(&self, name: &str) -> io::Result<File> {
+        let file = open(&self.prepared(name)?)?;
+        file.lock().map(|()| file)
+    }
+
+    fn first_dir(&self) -> Result<PathBuf> {
+        self.shared.clone().map_or_else(|| self.fallback(), Ok)
+    }
+
+    fn prepared(&self, name: &str) -> io::Result<PathBuf> {
+        let dir = self.first_dir().map_err(io::Error::other)?;
+        self.shared.as_ref().map_or_else(|| make_ignored_dir(&dir), |_| Ok(()))?;
+        Ok(dir.join(name))
+    }
+
     /// The kinds of event that it holds.
     pub fn kinds(&self) -> BTreeSet<String> {
         self.dirs().iter().flat_map(|dir| kinds_in(dir)).collect()

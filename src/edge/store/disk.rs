@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use rayon::prelude::*;
 use walkdir::WalkDir;
@@ -31,6 +31,17 @@ impl Disk {
     /// Whether `init`, or a first record, has made this folder a workspace.
     pub fn is_set_up(&self) -> bool {
         self.root.join(".lessons").is_dir()
+    }
+
+    /// A path as typed in `dir`, from the workspace's root. One that leads outside stays absolute. It
+    /// need not exist.
+    pub fn typed_in(&self, dir: &Path, typed: &str) -> String {
+        let mut path = PathBuf::new();
+        let start = dunce::canonicalize(dir).unwrap_or_default();
+        for part in start.join(typed.replace('\\', "/")).components() {
+            if part == Component::ParentDir { _ = path.pop() } else { path.push(part) }
+        }
+        path.strip_prefix(&self.root).map_or_else(|_| self.relative(&path.to_string_lossy()), slashed)
     }
 
     /// An absolute path inside the workspace, as a path from its root. Any other stays as typed.
@@ -80,7 +91,7 @@ impl Source for Disk {
 
 /// Where `path` leads, also when it, or what it links to, does not exist yet.
 fn real_path(path: &Path, links_left: u32) -> io::Result<PathBuf> {
-    let cause = match path.canonicalize() {
+    let cause = match dunce::canonicalize(path) {
         Ok(real) => return Ok(real),
         Err(cause) => cause,
     };

@@ -7,4 +7,4 @@ pub mod note_file;
 pub mod notes;
 pub mod sealed;
 
-pub use disk::{Disk, is_executable, make_ignored_dir, put, read_file};
+pub use disk::{Disk, is_executable, make_ignored_dir, put, read_file, remove_half_written};

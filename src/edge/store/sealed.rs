@@ -40,7 +40,7 @@ pub fn read<K: DeserializeOwned, T: DeserializeOwned + Send>(file: &Path) -> Opt
 }
 
 /// Ties a cache to its content, and to the very build that made it.
-pub fn seal(payload: &[u8]) -> Option<[u8; 8]> {
+fn seal(payload: &[u8]) -> Option<[u8; 8]> {
     let build = stamp(&fs::metadata(std::env::current_exe().ok()?).ok()?)?;
     Some(digest((env!("CARGO_PKG_VERSION"), build, payload)).to_le_bytes())
 }

@@ -11,8 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::Outline;
 use crate::edge::env;
-use crate::edge::store::put;
-use crate::edge::store::sealed::seal;
+use crate::edge::store::sealed;
 use crate::lesson::Id;
 
 /// More than the outlines of the most passages that are looked at can take up.
@@ -26,9 +25,8 @@ pub struct Cache {
 
 impl Cache {
     pub fn open(root: &Path) -> Self {
-        let base = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|base| base.is_absolute());
-        let base = base.or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        let name = format!("sessions-{}.cache", Id::of_key(&root.to_string_lossy()).digits());
+        let base = env::user_folder(Some("XDG_CACHE_HOME"), ".cache");
+let name = format!("sessions-{}.cache", Id::of_key(&root.to_string_lossy()).digits());
         let path = base.map(|base| base.join("lessons").join(name));
         Self { outlines: path.as_deref().and_then(load).unwrap_or_default(), path, has_news: false }
     }
@@ -50,19 +48,13 @@ impl Cache {
     }
 
     pub fn save(self) {
-        if let Some(path) = self.path.filter(|_| self.has_news)
-            && let Ok(mut bytes) = postcard::to_stdvec(&self.outlines)
-            && let Some(seal) = seal(&bytes)
-        {
-            bytes.extend(seal);
-            let _ = put(&path, Some(&bytes));
+        if let Some(path) = self.path.filter(|_| self.has_news) {
+            sealed::write(&path, &(), &Vec::from_iter(self.outlines));
         }
     }
 }
 
 fn load(path: &Path) -> Option<FxHashMap<u64, Outline>> {
     fs::metadata(path).ok().filter(|file| file.is_file() && file.len() <= MAX_BYTES)?;
-    let bytes = fs::read(path).ok()?;
-    let (payload, _) = bytes.split_last_chunk().filter(|(payload, given)| seal(payload) == Some(**given))?;
-    postcard::from_bytes(payload).ok()
+    Some(sealed::read::<(), _>(path)?.1.into_iter().collect())
 }

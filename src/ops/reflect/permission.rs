@@ -24,9 +24,7 @@ pub fn require_allowed(env: &Env, wanted: Privilege) -> Result<()> {
 }
 
 fn settings_file() -> Option<PathBuf> {
-    let named = env::var_os(if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" }).map(PathBuf::from);
-    let folder =
-        named.filter(|it| it.is_absolute()).or_else(|| Some(std::env::home_dir()?.join(".config")))?;
+    let folder = env::user_folder(Some(if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" }), ".config")?;
     Some(folder.join("lessons").join("reflect.yaml"))
 }
 

@@ -13,7 +13,7 @@ use crate::lesson::{Day, Id, Record, State};
 use crate::lifecycle::{Assessment, Debt, Observed, Rate};
 use crate::ops::list::Row;
 use crate::ops::log::{self, Entry};
-use crate::ops::review::{Desk, Waiting};
+use crate::ops::review::{Standpoint, Waiting};
 use crate::packet::{self, Emitted, Totals, Vote};
 use crate::recurrence::Seen;
 use crate::report;
@@ -92,13 +92,13 @@ struct Line {
 
 impl Page {
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        let desk = Desk::load(workspace)?;
-        let (survey, records, env) = (desk.survey(), &desk.snapshot.records, &workspace.env);
-        let assessed = assess::run(workspace, records, &desk.knowledge, &survey)?;
+        let standpoint = Standpoint::load(workspace)?;
+        let (survey, records, env) = (standpoint.survey(), &standpoint.snapshot.records, &workspace.env);
+        let assessed = assess::run(workspace, records, &standpoint.knowledge, &survey)?;
         let (deliveries, votes) = (workspace.events::<Emitted>()?, workspace.events::<Vote>()?);
         let totals = packet::totals(records, &deliveries.events, &votes.events);
         let (history, mut warnings) = log::history(workspace);
-        let places = history.by_lesson(|id| desk.snapshot.get(id).map_or(id, |record| record.id));
+        let places = history.by_lesson(|id| standpoint.snapshot.get(id).map_or(id, |record| record.id));
         let window = workspace.config.lifecycle.window;
 
         let lesson = |(record, assessment): (&Record, &Assessment)| {
@@ -129,7 +129,7 @@ impl Page {
         let mut lessons: Vec<_> = records.par_iter().zip(&assessed.lessons).map(lesson).collect();
         lessons.sort_by_key(Lesson::urgency);
 
-        let unread = [&desk.knowledge.warnings, &assessed.warnings, &deliveries.warnings, &votes.warnings];
+        let unread = [&standpoint.knowledge.warnings, &assessed.warnings, &deliveries.warnings, &votes.warnings];
         warnings.extend(unread.into_iter().flatten().map(ToString::to_string));
         warnings.sort();
         warnings.dedup();
@@ -137,10 +137,10 @@ impl Page {
             name: workspace.disk.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             today: env.today(),
             window,
-            notes: desk.knowledge.notes.files,
+            notes: standpoint.knowledge.notes.files,
             packets: deliveries.events.len(),
             states: State::ALL,
-            requests: desk.waiting_requests(&survey),
+            requests: standpoint.waiting_requests(&survey),
             funnel: Funnel::of(records, &survey),
             effects: Effects::of(lessons.iter().filter_map(|lesson| lesson.effect)),
             compared: ranked(&lessons, |it| it.effect.map(|it| (it.is_early, Reverse(per_mille(it.after))))),
@@ -148,7 +148,7 @@ impl Page {
             undelivered: ranked(&lessons, |it| {
                 (it.is_live && it.totals.deliveries == 0).then_some(it.row.target.is_some())
             }),
-            sizes: size::fullest(workspace.gauges(&workspace.disk, &desk.snapshot)),
+            sizes: size::fullest(workspace.gauges(&workspace.disk, &standpoint.snapshot)),
             lessons,
             debt: assessed.debt,
             warnings,

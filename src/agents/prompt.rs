@@ -30,7 +30,8 @@ pub fn own_words(prompt: &str) -> Option<String> {
     });
     let mut rest = prompt.split_once(REQUEST_HEADING).map_or(prompt, |(_, request)| request);
     let mut words = String::new();
-    while let Some(mark) = MARKS.find(rest) {
+    // Compiling the expression would slow every prompt's hook, and few prompts have a mark.
+    while let Some(mark) = rest.contains(['<', '[']).then(|| MARKS.find(rest)).flatten() {
         words.push_str(&rest[..mark.start()]);
         rest = &rest[mark.end()..];
         let name = mark.as_str()[1..].split([' ', '>']).next().unwrap_or_default();
