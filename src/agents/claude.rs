@@ -17,7 +17,8 @@ pub(super) const EVENTS: &[(&str, Moment)] = &[
     ("PostCompact", Moment::Compacting),
 ];
 
-pub(super) const INSTALLED: &[&str] = &["SessionStart", "UserPromptSubmit", "SubagentStart", "PreToolUse", "Stop"];
+pub(super) const INSTALLED: &[&str] =
+    &["SessionStart", "UserPromptSubmit", "SubagentStart", "PreToolUse", "Stop"];
 
 pub(super) const CLIENT: Client = Client {
     name: "Claude Code",
@@ -74,7 +75,9 @@ pub(super) fn reply(event: &str, moment: Moment, reply: &Reply) -> Value {
         (Some(reason), _) if moment == Moment::Stop => json!({ "decision": "block", "reason": reason }),
         (Some(reason), _) => json!({ "hookSpecificOutput":
             { "hookEventName": event, "permissionDecision": "deny", "permissionDecisionReason": reason } }),
-        (None, Some(text)) => json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": text } }),
+        (None, Some(text)) => {
+            json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": text } })
+        }
         (None, None) => Map::new().into(),
     };
     if let Some(notice) = &reply.notice {

@@ -50,5 +50,7 @@ pub(super) const CLIENT: Client = Client {
         env: &[],
         files: &[],
     }),
-    next_steps: &["trust the new hooks under `/hooks` in Codex; until then it skips them, and does not say so"],
+    next_steps: &[
+        "trust the new hooks under `/hooks` in Codex; until then it skips them, and does not say so",
+    ],
 };

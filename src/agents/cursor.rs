@@ -27,7 +27,9 @@ pub(super) const CLIENT: Client = Client {
     user_folder: (".cursor", None),
     events: &[("sessionStart", Moment::Start), ("SessionStart", Moment::Start)],
     tool_context: None,
-    reply: |_, _, reply| reply.context.as_ref().map_or(json!({}), |text| json!({ "additional_context": text })),
+    reply: |_, _, reply| {
+        reply.context.as_ref().map_or(json!({}), |text| json!({ "additional_context": text }))
+    },
     context_bytes: 7_000,
     output_bytes: 10_000,
     reader: None,

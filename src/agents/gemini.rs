@@ -1,5 +1,6 @@
 //! Gemini CLI.
 
+use jsonc_parser::cst::CstRootNode;
 use serde_json::{Value, json};
 
 use super::payload::{Moment, Reply};
@@ -68,7 +69,8 @@ pub(super) const CLIENT: Client = Client {
 /// The files that `context.fileName` makes it read in place of GEMINI.md.
 fn context_files(source: &dyn Source) -> Option<Vec<String>> {
     let file = source.read(SETTINGS).ok()??;
-    let mut settings: Value = jsonc_parser::parse_to_serde_value(&decode(&file), &Default::default()).ok()?;
+    let mut settings: Value =
+        CstRootNode::parse(&decode(&file), &Default::default()).ok()?.to_serde_value()?;
     let names = match settings.pointer_mut("/context/fileName")?.take() {
         Value::Array(names) => names,
         name => vec![name],

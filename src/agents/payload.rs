@@ -74,7 +74,8 @@ pub struct Reply {
 impl Payload {
     /// Reads as much as can be read. `agent` is the one whose hook this seems to be.
     pub fn read(agent: Agent, input: impl Read) -> Self {
-        let (value, mut fault) = parse(input).map_or_else(|fault| (Value::Null, Some(fault)), |it| (it, None));
+        let (value, mut fault) =
+            parse(input).map_or_else(|fault| (Value::Null, Some(fault)), |it| (it, None));
         let text = |key: &str| value[key].as_str().filter(|text| !text.is_empty()).map(str::to_owned);
         let agent = if value["cursor_version"].is_string() { Agent::Cursor } else { agent };
         let events = agent.client().events;
@@ -119,7 +120,8 @@ impl Payload {
     pub fn shaped(&self, mut reply: Reply) -> Option<Value> {
         reply.context = reply.context.filter(|text| !text.is_empty() && self.takes_context());
         reply.notice = reply.notice.map(|notice| wording::shorten(&wording::clean(&notice), 300));
-        Some((self.agent.client().reply)(&self.event, self.moment, &reply)).filter(|value| *value != json!({}))
+        Some((self.agent.client().reply)(&self.event, self.moment, &reply))
+            .filter(|value| *value != json!({}))
     }
 }
 

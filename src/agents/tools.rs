@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use crate::guard::Act;
 
-const SHELLS: [&str; 6] = ["bash", "powershell", "run_shell_command", "exec_command", "shell", "shell_command"];
+const SHELLS: [&str; 6] =
+    ["bash", "powershell", "run_shell_command", "exec_command", "shell", "shell_command"];
 const WRITERS: [&str; 3] = ["write", "write_file", "create"];
 const EDITORS: [&str; 5] = ["edit", "multiedit", "notebookedit", "replace", "str_replace_editor"];
 const READERS: [&str; 3] = ["read", "read_file", "view"];
@@ -36,8 +37,12 @@ pub fn acts(name: &str, input: &Value) -> Vec<Act> {
         Act::Edit { path: path.clone(), old, new }
     };
     match () {
-        () if is_in(&EDITORS) => input["edits"].as_array().map_or_else(|| vec![edit(input)], |all| all.iter().map(edit).collect()),
-        () if is_in(&WRITERS) => vec![Act::Write { path, text: first_text(input, &NEW_KEYS).unwrap_or_default() }],
+        () if is_in(&EDITORS) => {
+            input["edits"].as_array().map_or_else(|| vec![edit(input)], |all| all.iter().map(edit).collect())
+        }
+        () if is_in(&WRITERS) => {
+            vec![Act::Write { path, text: first_text(input, &NEW_KEYS).unwrap_or_default() }]
+        }
         () if is_in(&READERS) => vec![Act::Read { path }],
         () => Vec::new(),
     }

@@ -6,11 +6,12 @@ use super::blocks::Lines;
 use super::{Code, Finding};
 use crate::config::Config;
 use crate::files::{RuleFile, Snapshot};
-use crate::formats::{block, record_file, teach};
+use crate::formats::handwritten::{self, Form};
+use crate::formats::{block, record_file};
 use crate::lesson::{Id, Record};
 use crate::matching::{Index, Matcher, Relation};
 use crate::recurrence::Certain;
-use crate::text::wording;
+use crate::text::{Document, wording};
 
 /// How many of a rule's nearest neighbours are looked at. A rule gets one finding at most.
 const NEAREST: usize = 5;
@@ -39,7 +40,12 @@ pub fn check(
     // Where the markers are broken, our own lines would pass for a person's.
     let own_words = |file: &RuleFile| {
         let bytes = file.content.as_ref().ok()?.as_ref()?;
-        block::lines(bytes).is_ok().then(|| teach::own_words(bytes))
+        block::lines(bytes).is_ok().then(|| {
+            let passages = handwritten::passages(&Document::new(bytes))
+                .into_iter()
+                .filter(|it| it.form != Form::Command);
+            passages.map(|passage| (passage.line, passage.text)).collect::<Vec<_>>()
+        })
     };
     let own: Vec<_> = files.iter().map(|file| (&file.path, own_words(file).unwrap_or_default())).collect();
     let mut rules = Vec::new();

@@ -1,6 +1,7 @@
 //! What `check` finds in one version of the workspace. Nothing here writes or starts Git.
 
 mod blocks;
+pub mod enforcement;
 mod likeness;
 mod queue;
 mod records;
@@ -50,6 +51,11 @@ vocabulary! {
         SizeCap = "size-cap",
         MistypedTag = "mistyped-tag",
         MalformedTag = "malformed-tag",
+BadGuard = "bad-guard",
+BrokenGuard = "broken-guard",
+FailedCheck = "failed-check",
+UntrustedCheck = "untrusted-check",
+DeadReference = "dead-reference",
     }
 }
 
@@ -178,6 +184,7 @@ pub fn check(subject: &Subject<'_>) -> Vec<Finding> {
         rayon::join(|| blocks::check(&files, snapshot, config), || records::secrets(source, snapshot));
     findings.extend(in_blocks.into_iter().chain(secrets));
     findings.extend(records::check(snapshot, &certain, subject.hook));
+    findings.extend(enforcement::bad_guards(snapshot));
     if subject.config.is_some() {
         findings.extend(queue::check(source, snapshot, config));
         findings.extend(likeness::check(&files, &lines, snapshot, config, &certain));

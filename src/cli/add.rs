@@ -1,13 +1,31 @@
 //! `lessons add`
 
-use super::{Context, Exit};
-use crate::error::{Error, Result};
+use super::settings::Settings;
+use super::{By, Context, DryRun, Exit, phrases};
+use crate::error::Result;
+use crate::ops::add;
 
-/// A person's own rule, in one step
+/// Add a rule of your own, in one commit
+///
+/// It goes into the rule file at once, with no need to recur first. If that file already says it, no
+/// second copy is added.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lessons add")]
-pub struct Args {}
+#[command(
+    after_help = "Examples:\n  lessons add \"Use pnpm, not npm\" --deny-command 'npm install'\n  lessons -g add \"Answer in short sentences\""
+)]
+pub struct Args {
+    /// The rule, in a sentence
+    text: String,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    by: By,
+    #[command(flatten)]
+    mode: DryRun,
+}
 
-pub fn run(_: Args, _: &mut Context<'_>) -> Result<Exit> {
-    Err(Error::new("this command is not built yet"))
+pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
+    let workspace = context.workspace_for(args.mode)?;
+    let edits = args.settings.edits(&workspace, None)?;
+    context.emit(&add::run(&workspace, &args.text, &edits, args.by.by.as_deref())?, phrases::decided)
 }

@@ -38,8 +38,11 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     context.emit(&decide::run(&workspace, which, &answer, args.by.by.as_deref())?, |console, decided| {
         if decided.lessons.is_empty() {
             console.line("Nothing to approve: no request is open.");
-            console.hint("`lessons propose` queues the lessons that have recurred");
-        }
-        phrases::decided(console, decided);
+            }
+phrases::decided(console, decided);
+if decided.unqueued > 0 {
+let ready = phrases::count(decided.unqueued, "more lesson");
+console.hint(format!("{ready} recurred enough to be proposed: `lessons review` shows each, and `lessons propose` queues them all"));
+}
     })
 }

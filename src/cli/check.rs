@@ -44,12 +44,13 @@ enum Format {
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     context.json |= args.format == Format::Json;
-        // A broken configuration is a finding, and must not stop a commit that has nothing to do with it.
-    let workspace = context.stores(false)?.project;
+    // A broken configuration is a finding, and must not stop a commit that has nothing to do with it.
+    let stores = context.stores(false)?;
+    let workspace = &stores.project;
     let checked = match &args.base {
-        Some(base) => check::branch(&workspace, base, args.run_checks)?,
-        None if args.staged => check::staged(&workspace)?,
-        None => check::on_disk(&workspace)?,
+        Some(base) => check::branch(&stores, base, args.run_checks)?,
+        None if args.staged => check::staged(&stores)?,
+        None => check::on_disk(workspace)?,
     };
     context.emit(&checked, |console, checked| {
         for finding in &checked.findings {

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::Console;
 use crate::edge::env::Env;
-use crate::error::Result;
 use crate::edge::store::Disk;
+use crate::error::Result;
 use crate::workspace::{Stores, Workspace, personal};
 
 pub struct Context<'a> {
@@ -61,7 +61,9 @@ impl Context<'_> {
     /// The workspace and the user's own, for a command that goes on when the configuration is broken.
     pub fn stores(&self, dry_run: bool) -> Result<Stores> {
         match personal::dir().filter(|_| self.is_global) {
-            Some(dir) => Ok(Stores::at(Env::capture()?, personal::existing().unwrap_or(Disk { root: dir }), dry_run)),
+            Some(dir) => {
+                Ok(Stores::at(Env::capture()?, personal::existing().unwrap_or(Disk { root: dir }), dry_run))
+            }
             None => Stores::open(Env::capture()?, &self.dir, dry_run),
         }
     }

@@ -2,10 +2,9 @@
 
 use super::phrases::count;
 use super::{Console, Context, Exit, Style};
-use crate::edge::env::Env;
+
 use crate::error::Result;
 use crate::ops::doctor::{self, Diagnosis, Finding, Health};
-use crate::ops::inject::Site;
 
 /// Check that lessons reach each agent, and say how to fix what is in the way
 ///
@@ -15,7 +14,7 @@ use crate::ops::inject::Site;
 pub struct Args {}
 
 pub fn run(_: Args, context: &mut Context<'_>) -> Result<Exit> {
-    let diagnosis = doctor::run(&Site::open(Env::capture()?, &context.dir, true)?);
+    let diagnosis = doctor::run(&context.stores(true)?);
     context.emit(&diagnosis, text)?;
     Ok(if diagnosis.problems > 0 { Exit::Problems } else { Exit::Done })
 }

@@ -1,29 +1,69 @@
 //! `lessons enforce`
 
 use super::phrases::count;
-use super::{Console, Context, DryRun, Exit, Style};
+use super::{By, Console, Context, DryRun, Exit, Style};
 use crate::error::Result;
+use crate::guard::Act;
 use crate::ops::enforce::{self, Check, Enforced, Finding};
+use crate::ops::guard::trial::{self, Tried};
 
 /// How many of the last lines of a hook's output are shown.
 const OUTPUT_LINES: usize = 10;
 
-/// Run the hook of every approved check, and record what it proved
+/// Run the script of every check, or try a command or an edit against the guards
 ///
-/// A hook writes {"checked": 12, "violations": []} to the file that LESSONS_RESULT names. Without
+/// A script writes {"checked": 12, "violations": []} to the file that LESSONS_RESULT names. Without
 /// such a report it is unproven, whatever its exit code. Exits 1 if any check fails or is unproven.
-/// With --dry-run the hooks still run, and no outcome is recorded.
+/// With --dry-run the scripts still run, and no outcome is recorded.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lessons enforce --run build-84")]
+#[command(
+    after_help = "Examples:\n  lessons enforce --run build-84\n  lessons enforce --command 'git push --force'\n  lessons enforce --path src/app.ts --text 'console.log(x)'"
+)]
 pub struct Args {
     /// The run that the outcomes belong to [default: LESSONS_RUN, else the agent's session]
     #[arg(long)]
     run: Option<String>,
+    /// Run nothing, and say whether a guard would stop this command line; exits 1 if so
+    #[arg(long, value_name = "LINE", conflicts_with_all = ["run", "trust"])]
+    command: Option<String>,
+    /// The same, for a change of this file
+    #[arg(long, conflicts_with_all = ["run", "trust"])]
+    path: Option<String>,
+    /// With --path: the text that the change adds
+    #[arg(long, requires = "path", allow_hyphen_values = true)]
+    text: Option<String>,
+    /// Let hooks in this clone run the checks' scripts, as they are now
+    #[arg(long, conflicts_with = "run")]
+    trust: bool,
+    #[command(flatten)]
+    by: By,
     #[command(flatten)]
     mode: DryRun,
 }
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
+    let edit =
+        args.path.map(|path| Act::Edit { path, old: String::new(), new: args.text.unwrap_or_default() });
+    let acts: Vec<_> =
+        args.command.map(|line| Act::Shell { line, dir: None }).into_iter().chain(edit).collect();
+    if !acts.is_empty() {
+        let stores = context.stores(true)?;
+        let dir = if context.is_global { &stores.project.disk.root } else { &context.dir };
+        let tried = trial::acts(&stores, &acts, dir)?;
+        context.emit(&tried, verdict)?;
+        return Ok(if tried.denied { Exit::Problems } else { Exit::Done });
+    }
+    if args.trust {
+        let trusted = enforce::trust(&context.workspace_for(args.mode)?, args.by.by.as_deref())?;
+        let verb = if args.mode.dry_run { "Would trust" } else { "Trusted" };
+        return context.emit(
+            &serde_json::json!({ "trusted": trusted, "dry_run": args.mode.dry_run }),
+            |console, _| match trusted.is_empty() {
+                true => console.line("Nothing to trust: no check has --at stop or --at commit."),
+                false => trusted.iter().for_each(|script| console.line(format!("{verb} {script}"))),
+            },
+        );
+    }
     let enforced = enforce::run(&context.workspace_for(args.mode)?, args.run.as_deref())?;
     context.emit(&enforced, text)?;
     Ok(if enforced.checks.iter().all(|check| check.result == Finding::Pass) {
@@ -33,10 +73,30 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     })
 }
 
+fn verdict(console: &mut Console<'_>, tried: &Tried) {
+    for guard in &tried.guards {
+        let what = if guard.warn {
+            Style::Caution.paint("Allowed, with a reminder of")
+        } else {
+            Style::Bad.paint("Denied by")
+        };
+        let at: Vec<_> = guard.at.iter().map(|at| at.as_str()).collect();
+        console.line(format!("{what} {}  {}", Style::Id.paint(guard.id), guard.title));
+        console.line(format!("  {} (at {})", guard.why, at.join(", ")));
+    }
+    if tried.guards.is_empty() {
+        console.line(format!(
+            "{}: it breaks none of {} in force.",
+            Style::Good.paint("Allowed"),
+            count(tried.in_force, "guard")
+        ));
+    }
+}
+
 fn text(console: &mut Console<'_>, enforced: &Enforced) {
     if enforced.checks.is_empty() {
         console.line("Nothing to enforce: no approved lesson is a check.");
-        return console.hint("`lessons edit ID --check HOOK` makes one");
+        return console.hint("`lessons edit ID --check SCRIPT` makes one");
     }
     enforced.checks.iter().for_each(|one| check(console, one));
     let tally = ["pass", "skipped", "fail", "unproven"].into_iter().filter_map(|word| {

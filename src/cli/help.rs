@@ -1,4 +1,4 @@
-//! The first page of help, with the commands grouped by who runs them.
+//! The first page of help, and the list of all commands, grouped by who runs them.
 
 use clap::builder::styling::Styles;
 use clap::{Command, CommandFactory};
@@ -6,6 +6,14 @@ use clap::{Command, CommandFactory};
 use super::table::{self, Overflow};
 use super::{Cli, console};
 
+/// What a newcomer needs, in the order of use.
+const FIRST: [(&str, &[&str]); 1] = [(
+    "Commands",
+    &[
+        "init", "status", "scan", "reflect", "review", "add", "edit", "tidy", "note", "show", "report",
+        "doctor",
+    ],
+)];
 const GROUPS: [(&str, &[&str]); 6] = [
     ("For agents: write down and recall", &["note", "find", "link", "inject", "vote", "dead-end"]),
     ("For agents: measure and propose", &["outcome", "close", "reflect", "scan", "propose", "maintain"]),
@@ -23,6 +31,15 @@ const WIDEST: usize = 110;
 
 /// The command line, with its help.
 pub fn command() -> Command {
+    listing(&FIRST)
+}
+
+/// The same, with every command in its help.
+pub fn with_all_commands() -> Command {
+    listing(&GROUPS)
+}
+
+fn listing(groups: &'static [(&'static str, &'static [&'static str])]) -> Command {
     let root = Cli::command().max_term_width(WIDEST);
     let styles = Styles::default();
     let (heading, literal) = (styles.get_header(), styles.get_literal());
@@ -30,7 +47,7 @@ pub fn command() -> Command {
     let widest = root.get_subcommands().map(|command| command.get_name().len()).max().unwrap_or(0);
     // clap can put all commands under one heading only, so the list is laid out here.
     let mut listing = String::new();
-    for (title, commands) in groups(&root) {
+    for (title, commands) in found(&root, groups) {
         listing += &format!("{heading}{title}{heading:#}\n");
         for command in commands {
             let (name, about) = (command.get_name(), command.get_about().unwrap_or_default().to_string());
@@ -46,9 +63,16 @@ pub fn command() -> Command {
 
 /// Each heading, with its commands.
 pub fn groups(root: &Command) -> impl Iterator<Item = (&'static str, Vec<&Command>)> {
+    found(root, &GROUPS)
+}
+
+fn found<'a>(
+    root: &'a Command,
+    groups: &'static [(&'static str, &'static [&'static str])],
+) -> impl Iterator<Item = (&'static str, Vec<&'a Command>)> {
     let find =
         |names: &[&str]| names.iter().filter_map(|name| root.find_subcommand(name)).collect::<Vec<_>>();
-    GROUPS.into_iter().map(move |(title, names)| (title, find(names))).filter(|(_, found)| !found.is_empty())
+    groups.iter().map(move |(title, names)| (*title, find(names))).filter(|(_, found)| !found.is_empty())
 }
 
 #[cfg(test)]

@@ -8,10 +8,10 @@ use clap::CommandFactory;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Cli, Console, Context, DryRun, Exit};
+use crate::agents::Agent;
 use crate::error::Result;
 use crate::hooks;
 use crate::hooks::Call;
-use crate::agents::Agent;
 use crate::text::wording;
 
 /// Answer an agent hook: send the lessons that fit a prompt, or deny a tool call
@@ -30,7 +30,8 @@ pub struct Args {
 }
 
 fn agents() -> impl TypedValueParser<Value = Agent> {
-    let names = Agent::ALL.iter().filter(|agent| !agent.client().events.is_empty()).map(|agent| agent.as_str());
+    let names =
+        Agent::ALL.iter().filter(|agent| !agent.client().events.is_empty()).map(|agent| agent.as_str());
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Agent>())
 }
 

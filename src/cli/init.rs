@@ -1,33 +1,136 @@
 //! `lessons init`
 
-use super::{Context, DryRun, Exit, phrases};
-use crate::error::Result;
-use crate::ops::init;
+use std::io::{self, IsTerminal};
 
-/// Teach this folder's agents to write lessons down
+use serde::Serialize;
+
+use super::phrases::{self, count};
+use super::{Console, Context, DryRun, Exit, Style};
+use crate::agents::Agent;
+use crate::error::Result;
+use crate::install::{self, Installed};
+use crate::ops::init::{self, Initialised};
+use crate::ops::status::{self, Status};
+use crate::workspace::Workspace;
+
+/// Begin: connect your agents, and teach them to write lessons down
 ///
-/// Adds a few lines to AGENTS.md and a commented .lessons/config.yaml, and commits them. It
-/// overwrites nothing, and can run twice.
+/// Adds a few lines to the rule file, writes .lessons/config.yaml to suit this repository, and commits
+/// them. At a terminal it then offers to connect each agent that it finds. It overwrites nothing, and
+/// can run twice.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  lessons init\n  lessons -C agents/support init --here")]
+#[command(
+    after_help = "Examples:\n  lessons init\n  lessons init --yes\n  lessons -C agents/support init --here"
+)]
 pub struct Args {
     /// Make this very folder a workspace, and not the Git root or the workspace above it
     #[arg(long)]
     here: bool,
+    /// Connect each agent that is found, without asking
+    #[arg(long, short)]
+    yes: bool,
     #[command(flatten)]
     mode: DryRun,
 }
 
+#[derive(Serialize)]
+struct Begun {
+    #[serde(flatten)]
+    initialised: Initialised,
+    connected: Vec<Connected>,
+}
+
+#[derive(Serialize)]
+struct Connected {
+    agent: Agent,
+    #[serde(flatten)]
+    installed: Installed,
+}
+
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
-    let workspace = init::choose(context.workspace_for(args.mode)?, &context.dir, args.here);
-    context.emit(&init::run(&workspace)?, |console, applied| {
-        let place = workspace.disk.root.display();
-        match (applied.files.is_empty(), applied.dry_run) {
-            (true, _) => console.line(format!("Already set up in {place}")),
-            (_, true) => console.line(format!("Would set up lessons in {place}")),
-            _ => console.line(format!("Set up lessons in {place}: wrote {}", applied.files.join(" and "))),
+    let found = context.workspace_for(args.mode)?;
+    let workspace = if context.is_global { found } else { init::choose(found, &context.dir, args.here) };
+    let mut begun = Begun { initialised: init::run(&workspace)?, connected: Vec::new() };
+    if !context.json {
+        set_up(&mut context.console, &workspace, &begun.initialised);
+    }
+    let workspace =
+        if workspace.dry_run { workspace } else { Workspace::open(workspace.env, &workspace.disk.root)? };
+    let can_ask =
+        io::stdin().is_terminal() && io::stdout().is_terminal() && !context.json && !workspace.dry_run;
+    let connect = if context.is_global { install::agent::run_for_user } else { install::agent::run };
+    for agent in std::mem::take(&mut begun.initialised.unconnected) {
+        if args.yes || can_ask && agrees(&mut context.console, agent) {
+            begun.connected.push(Connected { agent, installed: connect(&workspace, agent, false)? });
+        } else {
+            begun.initialised.unconnected.push(agent);
         }
-        phrases::applied(console, applied);
-        console.hint("`lessons scan` shows the lessons that are already in your notes");
-    })
+    }
+    let status = status::run(&workspace).ok();
+    context.emit(&begun, |console, begun| summary(console, begun, status.as_ref()))
+}
+
+fn set_up(
+    console: &mut Console<'_>,
+    workspace: &Workspace,
+    Initialised { applied, is_for_code, .. }: &Initialised,
+) {
+    let place = workspace.disk.root.display();
+    match (applied.files.is_empty(), applied.dry_run) {
+        (true, _) => console.line(format!("Already set up in {place}")),
+        (_, true) => console.line(format!("Would set up lessons in {place}")),
+        _ => console.line(format!("Set up lessons in {place}: wrote {}", applied.files.join(" and "))),
+    }
+    if *is_for_code {
+        console.line(
+            "This is a code repository, so your agents' notes go to .lessons/notes, which Git ignores.",
+        );
+    }
+    phrases::applied(console, applied);
+}
+
+fn agrees(console: &mut Console<'_>, agent: Agent) -> bool {
+    console.prompt(format!("Connect {}, so that it gets lessons with each task? [Y/n]", agent.name()));
+    let mut typed = String::new();
+    io::stdin().read_line(&mut typed).is_ok_and(|read| read > 0)
+        && matches!(typed.trim().to_lowercase().as_str(), "" | "y" | "yes")
+}
+
+fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
+    for Connected { agent, installed } in &begun.connected {
+        let verb = if installed.applied.dry_run { "Would connect" } else { "Connected" };
+        console.paragraph(
+            0,
+            format!(
+                "{verb} {}, in files that are yours to commit: {}",
+                agent.name(),
+                installed.applied.files.join(", ")
+            ),
+        );
+        console.warnings(&installed.applied.warnings);
+        installed.next.iter().for_each(|step| console.line(format!("  Then {step}")));
+    }
+    for agent in &begun.initialised.unconnected {
+        console.line(format!("{} is not connected; `lessons install {agent}` does that.", agent.name()));
+    }
+    let Some(status) = status else { return };
+    let (ready, findings) = (status.agenda.requests.len(), status.agenda.findings.len());
+    if status.notes > 0 {
+        console.line(format!(
+            "Found {} in {}, with {ready} ready for your decision.",
+            count(status.noted, "lesson"),
+            count(status.notes, "note")
+        ));
+    }
+    if findings > 0 {
+        console.line(format!("Your rule files have {} to look at.", count(findings, "thing")));
+    }
+    let (command, why) = match () {
+        () if ready + findings > 0 => ("review", "goes through them, one key each"),
+        () if status.unread.characters > 0 => {
+            ("reflect", "has your agent read the notes, and find what recurs")
+        }
+        () => ("reflect --sessions", "has your agent find the corrections in your past sessions"),
+    };
+    console.line(format!("Next: {} {why}.", Style::Command.paint(format!("`lessons {command}`"))));
 }

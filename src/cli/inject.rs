@@ -1,8 +1,8 @@
 //! `lessons inject`
 
 use super::{Console, Context, DryRun, Exit, Style};
-use crate::error::Result;
 use crate::agents::Agent;
+use crate::error::Result;
 use crate::ops::announce;
 use crate::ops::inject::{self, Injected, Request, Via};
 use crate::packet::Query;
@@ -56,7 +56,8 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     // OpenClaw has no other start of a session.
     let is_start = args.via.is_some() && query.task.is_none();
     let postscript = is_start.then(|| announce::once_a_day(&stores.project)).flatten();
-    let request = Request { postscript, budget: args.budget, explain: args.explain, ..Request::new(via, query, run) };
+    let request =
+        Request { postscript, budget: args.budget, explain: args.explain, ..Request::new(via, query, run) };
     if context.json {
         return context.emit(&inject::run(&stores, &request), |_, _| {});
     }

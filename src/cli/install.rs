@@ -1,13 +1,15 @@
 //! `lessons install`
 
 use super::{Context, DryRun, Exit, phrases};
+use crate::agents::Agent;
 use crate::error::{Error, Result};
 use crate::install;
-use crate::install::Agent;
+use crate::install::github::Source;
 
 /// Connect this workspace to an agent or another program
 ///
-/// Adds to the settings that are there, commits nothing, and can run twice.
+/// Adds to the settings that are there, commits nothing, and can run twice. With -g, an agent is
+/// connected for all of your projects.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  lessons install claude\n  lessons install codex --remove")]
 pub struct Args {
@@ -20,18 +22,28 @@ pub struct Args {
     /// For git: also refuse a commit that closes an issue which has no prevention path
     #[arg(long)]
     closures: bool,
+    /// For github: the Git address that the workflow builds lessons from
+    #[arg(long, value_name = "URL", requires = "rev")]
+    source: Option<String>,
+    /// For github: the commit to build
+    #[arg(long, value_name = "COMMIT", requires = "source")]
+    rev: Option<String>,
     #[command(flatten)]
     mode: DryRun,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Target {
-    /// Claude Code: hooks, a skill, and imports in CLAUDE.md
+    /// Claude Code: hooks, a skill, and leave to write notes
     Claude,
     /// Codex CLI: hooks and a skill
     Codex,
     /// Gemini CLI: hooks, a skill, and imports in GEMINI.md
     Gemini,
+    /// Copilot CLI: hooks and a skill
+    Copilot,
+    /// OpenCode: a plugin and a skill
+    Opencode,
     /// Cursor: a hook and a skill
     Cursor,
     /// OpenClaw: a bootstrap hook, a skill, and a line for the heartbeat
@@ -46,16 +58,23 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     if args.closures && args.target != Target::Git {
         return Err(Error::usage("--closures belongs to `lessons install git`"));
     }
+    let source = args.source.zip(args.rev).map(|(address, revision)| Source { address, revision });
+    if source.is_some() && args.target != Target::Github {
+        return Err(Error::usage("--source and --rev belong to `lessons install github`"));
+    }
     let (workspace, remove) = (context.workspace_for(args.mode)?, args.remove);
-    let agent = |agent: Agent| (agent.name(), install::agent::run(&workspace, agent, remove));
+    let connect = if context.is_global { install::agent::run_for_user } else { install::agent::run };
+    let agent = |agent: Agent| (agent.name(), connect(&workspace, agent, remove));
     let (name, installed) = match args.target {
         Target::Claude => agent(Agent::Claude),
         Target::Codex => agent(Agent::Codex),
         Target::Gemini => agent(Agent::Gemini),
+        Target::Copilot => agent(Agent::Copilot),
+        Target::Opencode => agent(Agent::OpenCode),
         Target::Cursor => agent(Agent::Cursor),
         Target::Openclaw => agent(Agent::OpenClaw),
         Target::Git => return git(&install::git::run(&workspace, args.closures, remove)?, remove, context),
-        Target::Github => ("GitHub", install::github::run(&workspace, remove)),
+        Target::Github => ("GitHub", install::github::run(&workspace, source, remove)),
     };
     context.emit(&installed?, |console, installed| {
         let applied = &installed.applied;

@@ -11,7 +11,8 @@ const EXIT_CODES: [(&str, &str); 3] = [
     ("2", "Wrong usage"),
 ];
 
-const VARIABLES: [(&str, &str); 5] = [
+const VARIABLES: [(&str, &str); 6] = [
+    ("LESSONS_HOME", "The folder of your own lessons, which -g works on"),
     ("LESSONS_RUN", "The default of --run"),
     ("LESSONS_NOW", "An RFC 3339 time that replaces the clock"),
     ("NO_COLOR", "Turns colour off; it is on only for a terminal"),

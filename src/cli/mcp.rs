@@ -14,6 +14,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
-    let dir = if context.is_global { context.workspace_for(args.mode)?.disk.root } else { context.dir.clone() };
+    let dir =
+        if context.is_global { context.workspace_for(args.mode)?.disk.root } else { context.dir.clone() };
     crate::mcp::serve(&dir, args.mode.dry_run).map(|()| Exit::Done)
 }

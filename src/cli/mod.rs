@@ -38,6 +38,7 @@ mod report;
 mod retire;
 mod review;
 mod scan;
+mod settings;
 mod show;
 mod status;
 mod sync;
@@ -63,7 +64,8 @@ use crate::error::Error;
 #[command(after_help = "Examples:
   lessons init           Begin, in a Git repository
   lessons                See what waits for you
-  lessons help approve   Learn one command")]
+  lessons help approve   Learn one command
+  lessons help --all     List every command")]
 struct Cli {
     /// Run as if started in this folder
     #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
@@ -94,6 +96,13 @@ pub fn run(args: impl IntoIterator<Item = OsString>, out: &mut dyn Write, err: &
     });
     let (cli, name) = match parsed {
         Ok(parsed) => parsed,
+        // The `help` that clap makes takes no flag.
+        Err(_) if args.windows(2).any(|pair| pair[0] == "help" && pair[1] == "--all") => {
+            if let Err(page) = help::with_all_commands().try_get_matches_from(["lessons", "--help"]) {
+                console.clap(&page);
+            }
+            return console.finish(0);
+        }
         Err(problem) if hook::rescue(&args, &problem, &mut console) => return console.finish(0),
         Err(problem) => {
             console.clap(&problem);
@@ -104,7 +113,12 @@ pub fn run(args: impl IntoIterator<Item = OsString>, out: &mut dyn Write, err: &
     if !matches!(name.as_str(), "hook" | "mcp") {
         console.working(&name);
     }
-    let mut context = Context { dir: cli.dir.unwrap_or_else(|| ".".into()), json: cli.json, is_global: cli.global, console };
+    let mut context = Context {
+        dir: cli.dir.unwrap_or_else(|| ".".into()),
+        json: cli.json,
+        is_global: cli.global,
+        console,
+    };
     let command = cli.command.unwrap_or_else(|| Command::Status(Box::default()));
     let code = match command.run(&mut context) {
         Ok(Exit::Done) => 0,

@@ -24,19 +24,28 @@ pub fn proposal(waiting: &Waiting) -> String {
     match (waiting.request, waiting.merge_into, &waiting.target) {
         (_, Some(other), _) => format!("Merge into {other}"),
         (Request::Promote, _, Some(file)) => format!("Add to {file}"),
-        (Request::Promote, _, None) => "Approve for packets only".to_owned(),
+        (Request::Promote, _, None) => "Approve for matching tasks only".to_owned(),
         (Request::Retire, _, Some(file)) => format!("Retire from {file}"),
         (Request::Retire, _, None) => "Retire".to_owned(),
         (Request::Reinstate, _, Some(file)) => format!("Put back in {file}"),
-        (Request::Reinstate, _, None) => "Put back in packets".to_owned(),
+        (Request::Reinstate, _, None) => "Send with matching tasks again".to_owned(),
     }
 }
 
 /// One sighting: when, where, and in what words.
 pub fn sighting(day: Option<Day>, path: &str, line: usize, link: Link, text: &str) -> String {
     let (day, place) = (wording::day(day), wording::place(path, line));
-    let doubt = if link.is_certain() { String::new() } else { Style::Caution.paint(" (unconfirmed)") };
+    let doubt = remark(link);
     format!("{day:<10}  {}  {}{doubt}", Style::Faint.paint(place), wording::shorten(text, 200))
+}
+
+/// What a person should know of how a sighting came to count.
+pub fn remark(link: Link) -> String {
+    match link {
+        Link::Read => Style::Faint.paint(" (linked by a reader)"),
+        _ if link.is_certain() => String::new(),
+        _ => Style::Caution.paint(" (unconfirmed)"),
+    }
 }
 
 /// A lesson that resembles another, with what a reviewer must know of it.
@@ -91,7 +100,8 @@ pub fn committed(console: &mut Console<'_>, applied: &Applied) {
 /// The result of approve, reject, retire and edit.
 pub fn decided(console: &mut Console<'_>, decided: &Decided) {
     for lesson in &decided.lessons {
-        let place = lesson.target.as_deref().unwrap_or("packets only");
+        let place =
+            lesson.target.as_deref().or(lesson.written_in.as_deref()).unwrap_or("matching tasks only");
         let (style, done, would) = match lesson.action {
             Some(Action::Approved) => {
                 (Style::Good, format!("Approved for {place}"), format!("Would approve for {place}"))
@@ -115,6 +125,9 @@ pub fn decided(console: &mut Console<'_>, decided: &Decided) {
         };
         let what = style.paint(if decided.applied.dry_run { would } else { done });
         console.line(format!("{what}: {}  {}", Style::Id.paint(lesson.id), lesson.title));
+    }
+    if let Some(guarding) = &decided.guarding {
+        super::settings::guarding(console, &guarding.does, &guarding.past);
     }
     if !decided.applied.dry_run {
         console.diff(&decided.rule_diff);

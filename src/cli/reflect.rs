@@ -7,8 +7,11 @@ mod with;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use super::phrases::count;
 use super::{Console, Context, DryRun, Exit};
+use crate::agents::Agent;
 use crate::config::reflect::{Privilege, SHEET_CHARACTERS};
 use crate::edge::reader::Program;
 use crate::error::{Error, Result};
@@ -16,7 +19,7 @@ use crate::lesson::Day;
 use crate::ops::reflect::{self, Estimate, Scope};
 use crate::text::wording;
 
-/// Have your agent read the notes, and find the lessons that recur in other words
+/// Have your agent read the notes or sessions, and find repeats in other words
 ///
 /// The notes are cut into sheets, and a reader, which is a language model, answers each with the
 /// lessons that it sees. Every quote is checked against its note, and the findings are stored beside
@@ -27,15 +30,19 @@ use crate::text::wording;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lessons reflect --dry-run
+  lessons reflect --with claude --sessions
   lessons reflect --with-command 'ollama run qwen3'
   lessons reflect --answer answer.jsonl --sheet 7k3f9q2m")]
-#[command(group = clap::ArgGroup::new("reader").args(["answer", "with_command"]))]
+#[command(group = clap::ArgGroup::new("reader").args(["answer", "with", "with_command"]))]
 pub struct Args {
+    /// Have this agent answer each sheet, with its tools off
+    #[arg(long, value_name = "AGENT", ignore_case = true, value_parser = readers())]
+    with: Option<Agent>,
     /// Have this program answer each sheet, which it gets on stdin; no shell is used
     #[arg(long, value_name = "'PROGRAM ARGS'")]
     with_command: Option<String>,
     /// Take the answer to a sheet from this file, or from stdin for -
-    #[arg(long, value_name = "FILE", requires = "sheet", conflicts_with_all = ["sessions", "since", "max_sheets", "size"])]
+    #[arg(long, value_name = "FILE", requires = "sheet", conflicts_with_all = ["sessions", "rules", "since", "max_sheets", "size"])]
     answer: Option<PathBuf>,
     /// The sheet that --answer answers
     #[arg(long, value_name = "ID", requires = "answer")]
@@ -43,6 +50,9 @@ pub struct Args {
     /// Also read this workspace's sessions with your agents
     #[arg(long)]
     sessions: bool,
+    /// Also compare the rules in force with each other, for `lessons tidy`
+    #[arg(long)]
+    rules: bool,
     /// Read only what is dated on this day or later
     #[arg(long, value_name = "DATE", value_parser = day)]
     since: Option<Day>,
@@ -61,16 +71,20 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     if let Some((file, sheet)) = args.answer.as_deref().zip(args.sheet.as_deref()) {
         return answer::run(&workspace, file, sheet, context);
     }
-    let given = [(args.with_command.is_some(), Privilege::WithCommand), (args.sessions, Privilege::Sessions)];
+    let given = [
+        (args.with.is_some(), Privilege::With),
+        (args.with_command.is_some(), Privilege::WithCommand),
+        (args.sessions, Privilege::Sessions),
+    ];
     for (_, flag) in given.into_iter().filter(|(is_given, _)| *is_given) {
         reflect::require_allowed(&workspace.env, flag)?;
     }
-    let scope = Scope { sessions: args.sessions, since: args.since };
+    let scope = Scope { sessions: args.sessions, rules: args.rules, since: args.since };
     let is_watched = io::stdin().is_terminal()
         && io::stdout().is_terminal()
         && !context.json
         && workspace.env.agent().is_none();
-    let program = args.with_command.as_deref().map(program).transpose()?;
+    let program = args.with_command.as_deref().map(program).transpose()?.or(args.with.and_then(Program::of));
     if program.is_none() && !is_watched && !workspace.dry_run {
         return sheet::run(&workspace, &scope, args.size, context);
     }
@@ -84,11 +98,16 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     with::run(&workspace, request, context)
 }
 
+fn readers() -> impl TypedValueParser<Value = Agent> {
+    let names = Agent::ALL.iter().filter(|agent| agent.client().reader.is_some()).map(|agent| agent.as_str());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Agent>())
+}
+
 fn program(command: &str) -> Result<Program> {
     let words =
         shell_words::split(command).map_err(|cause| Error::usage(format!("--with-command: {cause}")))?;
     let (name, args) = words.split_first().ok_or_else(|| Error::usage("--with-command needs a program"))?;
-    Ok(Program { name: name.clone(), args: args.to_vec(), env: Vec::new() })
+    Ok(Program { name: name.clone(), args: args.to_vec(), env: &[], files: &[] })
 }
 
 fn day(typed: &str) -> Result<Day, String> {

@@ -18,13 +18,16 @@ pub struct Args {
     /// Where to write it; `-` is stdout
     #[arg(long, short, value_name = "FILE")]
     out: PathBuf,
+    /// Overwrite a file that is no report
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     mode: DryRun,
 }
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     let file = (args.out != Path::new("-")).then(|| context.dir.join(&args.out));
-    let report = report::run(&context.workspace_for(args.mode)?, file.as_deref())?;
+    let report = report::run(&context.workspace_for(args.mode)?, file.as_deref(), args.force)?;
     context.emit(&report, |console, report| {
         match &report.html {
             Some(html) => console.raw(html.as_bytes()),

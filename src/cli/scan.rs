@@ -79,9 +79,9 @@ fn text(console: &mut Console<'_>, scanned: &Scanned, verbose: bool) {
         console.line(format!("Passed over {}; `lessons scan --verbose` says why.", passed.join(" and ")));
     }
     console.warnings(&scanned.warnings);
-    scanned.hints.iter().for_each(|hint| console.hint(hint));
+    scanned.hints.iter().chain(&scanned.unread.advice()).for_each(|hint| console.hint(hint));
     if scanned.candidates.iter().any(|it| it.status == Status::Ready) {
-        console.hint("`lessons propose` queues what is ready");
+        console.hint("`lessons review` lets you approve or reject what is ready");
     } else if scanned.candidates.is_empty() {
         console.hint("write the first with `lessons note \"…\" --tag rule`");
     }

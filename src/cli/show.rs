@@ -3,6 +3,7 @@
 use super::phrases::{self, count};
 use super::{Console, Context, Exit, Style};
 use crate::error::Result;
+use crate::guard::Rule;
 use crate::lesson::{Action, Day, Id, Link, Record, Review, State};
 use crate::lifecycle::{Assessment, Lapse};
 use crate::ops::show::{self, Owed, Shown};
@@ -75,8 +76,8 @@ impl Page<'_> {
                 ("State", self.state(record, assessment)),
                 ("Recent", recent(assessment)),
                 ("Threshold", threshold(record, assessment)),
-                ("Packets", self.packets(record)),
-                ("Debt", debt.as_ref().map(|owed| self.debt(owed)).unwrap_or_default()),
+                ("Sent", self.packets(record)),
+                ("Still broken", debt.as_ref().map(|owed| self.debt(owed)).unwrap_or_default()),
             ]);
         }
         facts.push(("Next", next.clone()));
@@ -120,13 +121,13 @@ impl Page<'_> {
         let totals = &self.shown.packets;
         let emitted = match totals.last_delivery.map(self.day_of) {
             None if record.review() != Review::Approved => return String::new(),
-            None => "never emitted".to_owned(),
+            None => "never sent with a task".to_owned(),
             Some(day) if totals.runs == 0 => {
-                format!("emitted {}, last on {day}", count(totals.deliveries, "time"))
+                format!("{}, last on {day}", count(totals.deliveries, "time"))
             }
             Some(day) => {
                 format!(
-                    "emitted {} in {}, last on {day}",
+                    "{} in {}, last on {day}",
                     count(totals.deliveries, "time"),
                     count(totals.runs, "run")
                 )
@@ -146,11 +147,13 @@ impl Page<'_> {
             format!("on {}", count(days, "day"))
         };
         let remedy = match occurrences.iter().filter(|lapse| lapse.delivered).count() {
-            0 if self.shown.target.is_none() => "no packet had held it, so look at its routing".to_owned(),
-            _ => format!("`lessons edit {id} --check HOOK` makes it a check"),
+            0 if self.shown.target.is_none() => {
+                "it had never been sent, so look at which tasks get it".to_owned()
+            }
+            _ => format!("`lessons review` offers a guard, or `lessons edit {id} --deny-command …` sets one"),
         };
         format!(
-            "{}: it recurred {spread}, and {limit} make debt; {remedy}",
+            "{}: it recurred {spread}, and {limit} are too many; {remedy}",
             Style::Bad.paint("words are not working")
         )
     }
@@ -170,7 +173,8 @@ impl Page<'_> {
             heading(console, "Evidence");
         }
         for sightings in wordings {
-            console.paragraph(2, format!("\"{}\"", sightings[0].text));
+            let said = sightings[0].reading.as_ref().and_then(|reading| reading.private_words.as_ref());
+            console.paragraph(2, format!("\"{}\"", said.unwrap_or(&sightings[0].text)));
             let row = |it: &&Seen| {
                 vec![wording::day(it.day), Style::Faint.paint(wording::place(&it.path, it.line))]
             };
@@ -194,12 +198,13 @@ impl Page<'_> {
 }
 
 /// What people have set in the record.
-fn settings(record: &Record) -> [(&'static str, String); 9] {
+fn settings(record: &Record) -> [(&'static str, String); 10] {
     let text = |value: &Option<String>| value.clone().unwrap_or_default();
     [
         ("Reason", record.reason().unwrap_or_default().to_owned()),
         ("First words", text(&record.original)),
         ("Check", text(&record.check_hook)),
+        ("Guard", Rule::of(record, false).describe().join("; ")),
         ("Guardrail", text(&record.guardrail)),
         ("Roles", record.who.join(", ")),
         ("Stages", record.stages.join(", ")),
@@ -230,6 +235,13 @@ fn threshold(record: &Record, assessment: &Assessment) -> String {
 /// Why another wording counts for the lesson, and for one in doubt, the way to settle it.
 fn grounds(seen: &Seen, lesson: Id) -> Vec<String> {
     let id = seen.id;
+    if let Some(reading) = &seen.reading {
+        let undo = format!("`lessons link {id} {} --different` takes it out", reading.id);
+        return vec![
+            Style::Faint.paint(format!("a reader made this link, and read it as: {}", reading.lesson)),
+            Style::Faint.paint(undo),
+        ];
+    }
     match (seen.link, &seen.comparison) {
         (Link::Likely, comparison) => {
             let score = comparison
@@ -249,7 +261,7 @@ fn grounds(seen: &Seen, lesson: Id) -> Vec<String> {
 
 fn lapse(Lapse { occurrence, delivered }: &Lapse) -> Row {
     let run = occurrence.run.as_ref().map(|run| format!(", run {run}")).unwrap_or_default();
-    let packet = if *delivered { "a packet had held it" } else { "no packet had held it" };
+    let packet = if *delivered { "it had been sent" } else { "it had not been sent" };
     vec![
         occurrence.day.to_string(),
         Style::Faint.paint(format!("{}{run}", occurrence.source)),

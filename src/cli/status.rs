@@ -5,15 +5,16 @@ use super::{Console, Context, Exit, Style};
 use crate::error::Result;
 use crate::formats::size;
 use crate::formats::size::Gauge;
-use crate::lifecycle::Debt;
+use crate::lesson::State;
 use crate::ops::status::{self, Status};
+use crate::ops::trouble::{Stage, Trouble};
 use crate::report::Trend;
 use crate::text::wording::thousands;
 
 /// The rows of one section. With no more than this, all sections fit on one screen.
 const ROWS: usize = 3;
 
-/// See what waits for you, and how the lessons are doing
+/// See what keeps going wrong, and what waits for you
 ///
 /// This is also what `lessons` alone prints. Each section shows its first few rows, and is left out
 /// when it is empty; --json has every row.
@@ -23,7 +24,9 @@ pub struct Args {}
 
 pub fn run(_: Args, context: &mut Context<'_>) -> Result<Exit> {
     context.emit(&status::run(&context.workspace()?)?, |console, status| {
-        if status.noted + status.agenda.handwritten == 0 && status.due.is_empty() && status.unsent <= Some(0)
+        if status.noted + status.agenda.handwritten + status.agenda.findings.len() == 0
+            && status.due.is_empty()
+            && status.unsent <= Some(0)
         {
             beginning(console, status);
         } else {
@@ -43,10 +46,11 @@ fn beginning(console: &mut Console<'_>, status: &Status) {
     };
     console.paragraph(0, format!("{found} To begin:"));
     let steps = [
-        (!status.set_up, "init", "Teach your agents to write their lessons down"),
-        (true, "install AGENT", "Hook into Claude Code, Codex and others"),
-        (true, "note \"TEXT\" --tag rule", "Write one down yourself"),
-        (true, "help", "See every command"),
+        (!status.set_up, "init", "Connect your agents, and teach them to write their lessons down"),
+        (true, "reflect --sessions", "Have your agent find the corrections in your past sessions"),
+        (true, "tidy", "See what your rule files cost, and what could go"),
+        (true, "add \"TEXT\"", "Add a rule of your own"),
+        (true, "help", "See the other commands"),
     ];
     let row = |(_, command, what): (_, _, &str)| {
         vec![Style::Command.paint(format!("lessons {command}")), what.to_owned()]
@@ -56,7 +60,20 @@ fn beginning(console: &mut Console<'_>, status: &Status) {
 }
 
 fn sections(console: &mut Console<'_>, status: &Status) {
-    section(console, "Waiting for a decision", &status.agenda.requests, |waiting| {
+    let leading = &status.going_wrong[..status.going_wrong.len().min(ROWS)];
+    if !leading.is_empty() {
+        heading(console, "What keeps going wrong", &shown(ROWS, status.going_wrong.len()));
+        leading.iter().for_each(|it| trouble(console, it));
+        console.line("");
+    }
+    let mut requests: Vec<_> = status.agenda.requests.iter().collect();
+    requests.retain(|waiting| leading.iter().all(|it| it.id != waiting.id));
+    let title = if requests.len() < status.agenda.requests.len() {
+        "Also waiting for a decision"
+    } else {
+        "Waiting for a decision"
+    };
+    section(console, title, &requests, |waiting| {
         vec![Style::Id.paint(waiting.id), phrases::proposal(waiting), waiting.title.clone()]
     });
     if let [question, ..] = &status.agenda.questions[..] {
@@ -69,12 +86,18 @@ fn sections(console: &mut Console<'_>, status: &Status) {
         let most = status.states.iter().flat_map(|trend| trend.weeks).max().unwrap_or(0);
         rows(console, status.states.iter().map(|trend| state(trend, most)));
     }
-    section(console, "Debt: approved, and still recurring", &status.debt, debt);
-    section(console, "One day short of a proposal", &status.one_day_short, |short| {
-        vec![Style::Id.paint(short.id), Style::Faint.paint(short.last_seen), short.text.clone()]
-    });
     section(console, "Due to change", &status.due, |subject| vec![subject.clone()]);
     section(console, "Rule files", &size::fullest(status.sizes.clone()), gauge);
+    let notes = [
+        (!status.agenda.findings.is_empty()).then(|| {
+            format!("`lessons tidy` has {} about your rules.", count(status.agenda.findings.len(), "finding"))
+        }),
+        status
+            .unread
+            .amount()
+            .map(|amount| format!("No model has read {amount}: `lessons reflect` has your agent do that.")),
+    ];
+    notes.into_iter().flatten().for_each(|note| console.paragraph(0, note));
     phrases::handwritten(console, status.agenda.handwritten);
     if let Some(unsent @ 1..) = status.unsent {
         console.paragraph(0, format!("{} not yet sent in a pull request.", count(unsent, "event")));
@@ -118,17 +141,38 @@ fn state(trend: &Trend, most: usize) -> Vec<String> {
     let bars: String = trend.weeks.iter().map(|count| BARS[(count * 7).div_ceil(most.max(1))]).collect();
     let change = if trend.change() == 0 { String::new() } else { format!("{:+} this week", trend.change()) };
     let (style, width) = (Style::of(trend.state), thousands(most).len());
-    vec![style.paint(trend.state), format!("{:>width$}", thousands(trend.count)), style.paint(bars), change]
+    let meaning = match trend.state {
+        State::New => "proposed",
+        State::Active => "in force",
+        State::Decaying => "improving",
+        State::Inactive => "history",
+    };
+    vec![
+        format!("{} {}", style.paint(trend.state), Style::Faint.paint(format!("({meaning})"))),
+        format!("{:>width$}", thousands(trend.count)),
+        style.paint(bars),
+        change,
+    ]
 }
 
-fn debt(debt: &Debt) -> Vec<String> {
-    let times =
-        format!("{}, {} after a packet", count(debt.occurrences.len(), "time"), thousands(debt.delivered()));
-    vec![Style::Id.paint(debt.id), Style::Bad.paint(times), debt.title.clone()]
+fn trouble(console: &mut Console<'_>, Trouble { id, text, stage, days, last_seen, command }: &Trouble) {
+    let days = count(*days, "day");
+    let what = match stage {
+        Stage::New => format!("no rule yet, seen on {days}"),
+        Stage::Approved => format!("approved, and broken on {days} since"),
+        Stage::HandWritten => format!("your own rule, broken on {days}"),
+        Stage::Guarded => format!("its guard fired on {days}"),
+        Stage::FailingCheck => format!("its check failed on {days}"),
+    };
+    console.table(2, [vec![Style::Id.paint(id), Style::Strong.paint(text)]]);
+    console.paragraph(
+        4,
+        format!("{}, last on {last_seen}: {}", Style::Bad.paint(what), Style::Command.paint(command)),
+    );
 }
 
 fn gauge(gauge: &Gauge) -> Vec<String> {
-    let Gauge { path, used, cap, unit, agent } = gauge;
+    let Gauge { path, used, cap, unit, agent, .. } = gauge;
     let (style, over) = match gauge.share() {
         _ if gauge.is_over() => (Style::Bad, ", which cuts it off"),
         0.8.. => (Style::Caution, ""),

@@ -1,13 +1,112 @@
 //! `lessons tidy`
 
-use super::{Context, Exit};
-use crate::error::{Error, Result};
+use super::phrases::{self, count};
+use super::{By, Console, Context, DryRun, Exit, Style};
+use crate::error::Result;
+use crate::ops::tidy::{self, Choice, Tidied};
+use crate::text::wording::{self, thousands};
+use crate::tidy::{Code, Finding, Remedy};
 
-/// Says what the rule files cost, and what could go
+/// See what your rule files cost, and what could go
+///
+/// It reads every rule file that an agent loads, and finds dead references, duplicates, conflicts,
+/// rules that concern only some paths, and rules that keep being broken. By itself it changes
+/// nothing, and exits 0 whatever it finds. `lessons review` goes through the findings.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lessons tidy")]
-pub struct Args {}
+#[command(after_help = "Examples:\n  lessons tidy\n  lessons tidy --apply 7k3f9q2m --dry-run")]
+pub struct Args {
+    /// Commit the remedy of the finding with this key
+    #[arg(long, value_name = "KEY")]
+    apply: Option<String>,
+    /// Keep the rule as it is, and never show this finding again
+    #[arg(long, value_name = "KEY", conflicts_with = "apply")]
+    keep: Option<String>,
+    #[command(flatten)]
+    by: By,
+    #[command(flatten)]
+    mode: DryRun,
+}
 
-pub fn run(_: Args, _: &mut Context<'_>) -> Result<Exit> {
-    Err(Error::new("this command is not built yet"))
+pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
+    let answer = args.apply.map(|key| (key, Choice::Remedy)).or(args.keep.map(|key| (key, Choice::Keep)));
+    let Some((key, choice)) = answer else { return context.emit(&tidy::run(&context.workspace()?)?, text) };
+    let workspace = context.workspace_for(args.mode)?;
+    let finding = tidy::find_by_key(&workspace, &key)?;
+    context.emit(&tidy::apply(&workspace, &finding, &choice, args.by.by.as_deref())?, phrases::decided)
+}
+
+fn text(console: &mut Console<'_>, tidied: &Tidied) {
+    console.warnings(&tidied.warnings);
+    if tidied.files.is_empty() && tidied.findings.is_empty() {
+        return console.line("There is no rule file here, such as AGENTS.md or CLAUDE.md.");
+    }
+    console.line(Style::Strong.paint("Loaded for every task"));
+    let cost = |cost: &tidy::Cost| {
+        vec![
+            cost.agent.name().to_owned(),
+            format!("{:>7} characters", thousands(cost.characters)),
+            cost.files.join(", "),
+        ]
+    };
+    console.table(2, tidied.agents.iter().map(cost));
+    tidied
+        .sizes
+        .iter()
+        .filter(|gauge| gauge.is_over())
+        .for_each(|gauge| console.line(Style::Bad.paint(format!("  {gauge}; the rest is cut off"))));
+    for finding in &tidied.findings {
+        console.line("");
+        show(console, finding);
+        console.paragraph(
+            2,
+            format!("{} {}", remedy(finding), Style::Faint.paint(format!("(key {})", finding.key))),
+        );
+    }
+    let rules = count(tidied.files.iter().map(|file| file.rules).sum(), "rule");
+    let kept = if tidied.kept > 0 {
+        format!(" You chose to keep {}.", count(tidied.kept, "other"))
+    } else {
+        String::new()
+    };
+    let saves = if tidied.saves > 0 {
+        format!(" Their remedies save {} characters.", thousands(tidied.saves))
+    } else {
+        String::new()
+    };
+    console.line(format!("\n{} in {rules}.{saves}{kept}", count(tidied.findings.len(), "finding")));
+    if !tidied.findings.is_empty() {
+        console.hint("`lessons review` shows each as a diff, and commits the ones that you accept");
+    }
+    console.hint("`lessons reflect --rules` has your agent look for duplicates and conflicts in other words");
+}
+
+pub fn show(console: &mut Console<'_>, Finding { code, rule, message, .. }: &Finding) {
+    console.line(format!(
+        "{}  {}  {}",
+        Style::Caution.paint(code),
+        wording::place(&rule.path, rule.line),
+        Style::Id.paint(rule.id)
+    ));
+    console.paragraph(2, Style::Strong.paint(wording::shorten(&rule.text, 300)));
+    console.paragraph(
+        2,
+        format!("{}.", message.strip_prefix("it ").map_or(message.clone(), |rest| format!("It {rest}"))),
+    );
+}
+
+/// What can be done, in a sentence.
+pub fn remedy(finding: &Finding) -> String {
+    let saves = format!("which saves {} characters on every request", thousands(finding.saves));
+    match (&finding.remedy, finding.code) {
+        (Some(Remedy::Remove), _) if finding.saves == 0 => "Retire it.".to_owned(),
+        (Some(Remedy::Remove), _) => format!("Remove it, {saves}."),
+        (Some(Remedy::Rename { new, .. }), _) => format!("Write `{new}` in its place."),
+        (Some(Remedy::Scope { to: Some(file), .. }), _) => format!("Move it to {file}, {saves}."),
+        (Some(Remedy::Scope { to: None, .. }), _) => {
+            format!("Have our hook send it when such a path is touched, {saves}.")
+        }
+        (None, Code::Broken) => "Give it a guard, or reword it.".to_owned(),
+        (None, Code::Conflict) => "Remove or reword one of the two.".to_owned(),
+        (None, _) => "Reword it by hand: other lines depend on it.".to_owned(),
+    }
 }

@@ -71,7 +71,8 @@ impl Default for Config {
             lifecycle: Default::default(),
             guardrails: Default::default(),
             packet: Default::default(),
-            guards: Default::default(), ledger: Default::default(),
+            guards: Default::default(),
+            ledger: Default::default(),
             tidy: Default::default(),
             reflect: Default::default(),
         }
@@ -103,7 +104,7 @@ impl Config {
         self.packet.validate()?;
         self.reflect.validate()?;
         self.tidy.validate()?;
-        
+
         self.routes.validate()?;
         let files = [&self.queue, &self.routes.rule.file, &self.routes.pattern.file];
         for path in files.into_iter().chain([&self.routes.playbook.dir]) {

@@ -65,8 +65,12 @@ impl Env {
 
     /// The agent whose shell this is, if any.
     pub fn agent(&self) -> Option<&'static str> {
-        let is_set = |(name, wanted, _): &(&str, &str, &str)| var(name).is_some_and(|it| wanted.is_empty() || it == *wanted);
-        self.client().map(Agent::name).or_else(|| OTHER_MARKS.into_iter().find(is_set).map(|(.., agent)| agent))
+        let is_set = |(name, wanted, _): &(&str, &str, &str)| {
+            var(name).is_some_and(|it| wanted.is_empty() || it == *wanted)
+        };
+        self.client()
+            .map(Agent::name)
+            .or_else(|| OTHER_MARKS.into_iter().find(is_set).map(|(.., agent)| agent))
     }
 
     /// The same, if we know its contracts.
@@ -91,7 +95,8 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
     let endings: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
     let path = var_os("PATH").unwrap_or_default();
     let dirs = std::env::split_paths(&path).filter(|dir| dir.is_absolute());
-    dirs.flat_map(|dir| endings.iter().map(move |end| dir.join(format!("{name}{end}")))).find(|it| it.is_file())
+    dirs.flat_map(|dir| endings.iter().map(move |end| dir.join(format!("{name}{end}"))))
+        .find(|it| it.is_file())
 }
 
 /// A variable's value. An empty one counts as unset.

@@ -7,6 +7,7 @@ use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use super::signals;
+use crate::agents::Agent;
 use crate::error::{Error, Result};
 use crate::reflect::answer::MAX_BYTES;
 use crate::text::{decode, wording};
@@ -30,7 +31,9 @@ pub struct Program {
     /// As the user typed it.
     pub name: String,
     pub args: Vec<String>,
-    pub env: Vec<(String, String)>,
+    pub env: &'static [(&'static str, &'static str)],
+    /// Its settings, in the otherwise empty folder.
+    pub files: &'static [(&'static str, &'static str)],
 }
 
 /// Why a program gave no answer.
@@ -49,6 +52,17 @@ pub enum Failure {
 }
 
 impl Program {
+    /// `None` for an agent that cannot be started without its tools.
+    pub fn of(agent: Agent) -> Option<Self> {
+        let crate::agents::Reader { args, env, files } = agent.client().reader.as_ref()?;
+        Some(Self {
+            name: agent.to_string(),
+            args: args.iter().map(|arg| (*arg).to_owned()).collect(),
+            env,
+            files,
+        })
+    }
+
     /// What it printed for `sheet`. The error is that it could not be started.
     pub fn ask(&self, sheet: &str, limit: Duration) -> Result<Result<String, Failure>> {
         self.attempt(sheet, limit).map_err(|cause| match cause.kind() {
@@ -67,8 +81,11 @@ impl Program {
         input.write_all(sheet.as_bytes())?;
         input.rewind()?;
         let folder = tempfile::Builder::new().prefix("lessons-reader-").tempdir()?;
+        for (name, text) in self.files {
+            super::store::put(&folder.path().join(name), Some(text.as_bytes()))?;
+        }
         let mut command = Command::new(self.path()?);
-        command.args(&self.args).envs(self.env.iter().cloned()).env(RUNNING, "1");
+        command.args(&self.args).envs(self.env.iter().copied()).env(RUNNING, "1");
         command.current_dir(folder.path()).env("PWD", folder.path());
         command.stdin(input).stdout(output.try_clone()?).stderr(messages.try_clone()?);
         #[cfg(unix)]
@@ -117,7 +134,11 @@ impl Program {
     /// A relative path is meant from where the user stands, not from the empty folder.
     fn path(&self) -> io::Result<PathBuf> {
         let path = Path::new(&self.name);
-        if path.components().count() > 1 { std::path::absolute(path) } else { Ok(path.to_owned()) }
+        if path.components().count() > 1 {
+            std::path::absolute(path)
+        } else {
+            Ok(super::env::find_program(&self.name).unwrap_or_else(|| path.to_owned()))
+        }
     }
 }
 

@@ -7,7 +7,7 @@ mod sentences;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use edit::{Edit, Place, edit};
+pub use edit::{Edit, Place, edit, renamed};
 pub use generated::require_not_generated;
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
@@ -266,14 +266,18 @@ mod tests {
     #[test]
     fn lines_without_a_stop_are_apart_unless_they_are_wrapped() {
         assert_eq!(read("Use tabs\nKeep it short\n"), ["1 Sentence Use tabs", "2 Sentence Keep it short"]);
-        let wrapped = "Whenever you open a pull request for this repository, do it through the\nGitHub CLI.\n";
+        let wrapped =
+            "Whenever you open a pull request for this repository, do it through the\nGitHub CLI.\n";
         assert_eq!(read(wrapped).len(), 1);
         assert_eq!(read("先备份。不要删除日志。\n"), ["1 Sentence 先备份。", "1 Sentence 不要删除日志。"]);
     }
 
     #[test]
     fn our_own_lines_are_none_even_where_the_markers_are_broken() {
-        assert_eq!(read("<!-- lessons:begin -->\n- Ours\n<!-- lessons:end -->\n\n- Mine\n"), ["5 Bullet Mine"]);
+        assert_eq!(
+            read("<!-- lessons:begin -->\n- Ours\n<!-- lessons:end -->\n\n- Mine\n"),
+            ["5 Bullet Mine"]
+        );
         assert_eq!(read("<!-- lessons:begin -->\n- Ours. <!-- L-7k3f9q2m -->\n- Mine\n"), ["3 Bullet Mine"]);
     }
 }

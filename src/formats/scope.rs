@@ -3,7 +3,7 @@
 use super::{block, handwritten};
 use crate::error::Flaw;
 use crate::lesson::Id;
-use crate::text::{Content, Document, decode, document, lines_at};
+use crate::text::{Content, Document, decode, lines_at};
 
 /// A client's kind of rule file for some paths.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -197,15 +197,22 @@ mod tests {
     #[test]
     fn each_format_gets_its_own_key() {
         let globs = ["api/**", "*.{ts,tsx}"];
-        assert_eq!(cover(Format::Claude, "", &globs), "---\npaths:\n  - \"api/**\"\n  - \"*.{ts,tsx}\"\n---\n");
-        assert_eq!(cover(Format::Cursor, "", &globs), "---\nglobs: api/**,*.ts,*.tsx\nalwaysApply: false\n---\n");
+        assert_eq!(
+            cover(Format::Claude, "", &globs),
+            "---\npaths:\n  - \"api/**\"\n  - \"*.{ts,tsx}\"\n---\n"
+        );
+        assert_eq!(
+            cover(Format::Cursor, "", &globs),
+            "---\nglobs: api/**,*.ts,*.tsx\nalwaysApply: false\n---\n"
+        );
         assert_eq!(cover(Format::Copilot, "", &globs), "---\napplyTo: \"api/**,*.ts,*.tsx\"\n---\n");
     }
 
     #[test]
     fn a_file_with_other_rules_is_widened_and_never_narrowed() {
         let file = "---\r\npaths: [web/**]\r\ntitle: Web\r\n---\r\n- Use tabs\r\n";
-        let widened = "---\r\ntitle: Web\r\npaths:\r\n  - \"web/**\"\r\n  - \"api/**\"\r\n---\r\n- Use tabs\r\n";
+        let widened =
+            "---\r\ntitle: Web\r\npaths:\r\n  - \"web/**\"\r\n  - \"api/**\"\r\n---\r\n- Use tabs\r\n";
         assert_eq!(cover(Format::Claude, file, &["api/**"]), widened);
         assert_eq!(cover(Format::Claude, file, &["web/**"]), file);
         assert_eq!(cover(Format::Claude, "- Use tabs\n", &["api/**"]), "- Use tabs\n");

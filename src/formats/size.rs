@@ -68,7 +68,8 @@ pub fn fullest(mut gauges: Vec<Gauge>) -> Vec<Gauge> {
 
 /// OpenClaw's gauges of `files`, each a path and its content.
 pub fn of_openclaw(files: &[(String, Vec<u8>)], caps: &Caps) -> Vec<Gauge> {
-    let gauge = |path, used, cap| Gauge { path, used, cap, unit: "characters", agent: "OpenClaw", files_above: 0 };
+    let gauge =
+        |path, used, cap| Gauge { path, used, cap, unit: "characters", agent: "OpenClaw", files_above: 0 };
     let (mut gauges, mut total) = (Vec::new(), 0);
     for (path, bytes) in files {
         let used = decode(bytes).encode_utf16().count();

@@ -7,6 +7,7 @@ use minijinja::{Environment, Value};
 
 pub const BLOCK: &str = include_str!("../../templates/block.md");
 pub const CONFIG: &str = include_str!("../../templates/config.yaml");
+pub const CONFIG_FOR_CODE: &str = include_str!("../../templates/config-code.yaml");
 pub const HOW_TO: &str = include_str!("../../templates/how-to.md");
 pub const QUEUE: &str = include_str!("../../templates/queue.md");
 pub const QUEUE_ENTRY: &str = include_str!("../../templates/queue-entry.md");

@@ -12,14 +12,26 @@ const MOST_MENTIONS: usize = 50;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Act {
     /// `dir` is the folder that the tool was told to run in, if any.
-    Shell { line: String, dir: Option<String> },
+    Shell {
+        line: String,
+        dir: Option<String>,
+    },
     /// `text` is the file's whole new content.
-    Write { path: String, text: String },
-    Edit { path: String, old: String, new: String },
+    Write {
+        path: String,
+        text: String,
+    },
+    Edit {
+        path: String,
+        old: String,
+        new: String,
+    },
     /// The input of an `apply_patch` tool.
     Patch(String),
     /// It is never denied, but brings the lessons for that path.
-    Read { path: String },
+    Read {
+        path: String,
+    },
 }
 
 /// What must be known of the disk to tell what an act does. Paths are as in `Act`.

@@ -32,7 +32,9 @@ impl Pattern {
             return Err("it would deny every command".to_owned());
         }
         let mut globs = words.iter().chain([&program]);
-        globs.try_for_each(|word| Glob::new(word).map(drop).map_err(|cause| format!("`{word}`: {}", cause.kind())))
+        globs.try_for_each(|word| {
+            Glob::new(word).map(drop).map_err(|cause| format!("`{word}`: {}", cause.kind()))
+        })
     }
 
     pub fn matches(&self, command: &Command) -> bool {
@@ -46,7 +48,8 @@ impl Pattern {
         [false, true].into_iter().any(|as_values| {
             let (mut operands, mut has_options) = (Vec::new(), true);
             for (at, arg) in wanted.iter().enumerate() {
-                let is_in_doubt = |at| matches!(wanted.get(at), Some(Arg::Operand { may_be_value: true, .. }));
+                let is_in_doubt =
+                    |at| matches!(wanted.get(at), Some(Arg::Operand { may_be_value: true, .. }));
                 match arg {
                     Arg::Operand { .. } if as_values && at > 0 && is_in_doubt(at) => {}
                     Arg::Operand { text, .. } => operands.push(*text),
@@ -56,7 +59,8 @@ impl Pattern {
                     }
                 }
             }
-            has_options && if unordered { has_each(&given, &operands) } else { begins_with(&given, &operands) }
+            has_options
+                && if unordered { has_each(&given, &operands) } else { begins_with(&given, &operands) }
         })
     }
 }
@@ -94,5 +98,6 @@ fn fits(glob: &str, word: &str) -> bool {
     let Some(special) = glob.find(['*', '?', '[', '{', '\\']) else { return glob == word };
     // Compiling is dear, and most words are ruled out by their start.
     glob == word
-        || word.starts_with(&glob[..special]) && Glob::new(glob).is_ok_and(|glob| glob.compile_matcher().is_match(word))
+        || word.starts_with(&glob[..special])
+            && Glob::new(glob).is_ok_and(|glob| glob.compile_matcher().is_match(word))
 }

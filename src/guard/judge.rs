@@ -19,10 +19,22 @@ pub struct Breach<'r> {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
     /// `line` is the simple command that matched.
-    Command { pattern: String, line: String },
-    Path { pattern: String, path: String },
+    Command {
+        pattern: String,
+        line: String,
+    },
+    Path {
+        pattern: String,
+        path: String,
+    },
     /// `line` counts in the new text, and `count` is the number of matches added.
-    Text { pattern: String, path: String, line: usize, text: String, count: usize },
+    Text {
+        pattern: String,
+        path: String,
+        line: usize,
+        text: String,
+        count: usize,
+    },
 }
 
 impl Cause {
@@ -45,14 +57,20 @@ pub struct Judge<'r> {
 
 impl<'r> Judge<'r> {
     pub fn new(rules: impl IntoIterator<Item = &'r Rule>, config: &'r dyn Fn() -> &'r Config) -> Self {
-        Self { rules: rules.into_iter().collect(), config, globs: Globs::default(), regexes: FxHashMap::default() }
+        Self {
+            rules: rules.into_iter().collect(),
+            config,
+            globs: Globs::default(),
+            regexes: FxHashMap::default(),
+        }
     }
 
     /// What a tool call would break: the first breach of each rule.
     pub fn call(&mut self, effects: &Effects) -> Vec<Breach<'r>> {
         let mut breaches = Vec::new();
         for rule in self.rules.clone() {
-            let cause = by_command(rule, effects).or_else(|| effects.changes.iter().find_map(|change| self.by_change(rule, change)));
+            let cause = by_command(rule, effects)
+                .or_else(|| effects.changes.iter().find_map(|change| self.by_change(rule, change)));
             breaches.extend(cause.map(|cause| Breach { rule, cause }));
         }
         breaches
@@ -75,7 +93,8 @@ impl<'r> Judge<'r> {
     }
 
     fn reads_text(&mut self, rule: &'r Rule, path: &str) -> bool {
-        !rule.expressions.is_empty() && (rule.paths.is_empty() || self.globs.first(&rule.paths, &[path]).is_some())
+        !rule.expressions.is_empty()
+            && (rule.paths.is_empty() || self.globs.first(&rule.paths, &[path]).is_some())
     }
 
     fn by_change(&mut self, rule: &'r Rule, change: &FileChange) -> Option<Cause> {

@@ -9,12 +9,11 @@ mod patch;
 mod rule;
 mod shell;
 pub mod suggest;
-#[cfg(test)]
-mod tests;
+
 mod text;
 pub mod wording;
 
 pub use act::{Act, Effects, FileChange, Files};
 pub use judge::{Breach, Cause, Judge};
-pub use ours::is_ours;
 pub use rule::{Rule, validate};
+pub use shell::is_one_command;

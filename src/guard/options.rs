@@ -7,8 +7,18 @@ const PROGRAMS: &str = include_str!("programs.txt");
 
 /// Options that take no value in any program that has them.
 const SWITCHES: [&str; 12] = [
-    "--help", "--version", "--verbose", "--quiet", "--silent", "--debug", "--force", "--yes", "--global",
-    "--dry-run", "--recursive", "--all",
+    "--help",
+    "--version",
+    "--verbose",
+    "--quiet",
+    "--silent",
+    "--debug",
+    "--force",
+    "--yes",
+    "--global",
+    "--dry-run",
+    "--recursive",
+    "--all",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +43,8 @@ pub struct Syntax(&'static str);
 impl Syntax {
     /// `name` is such as `git` or `git commit`.
     pub fn of(name: &str) -> Option<Self> {
-        let mut entries = PROGRAMS.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(':'));
+        let mut entries =
+            PROGRAMS.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(':'));
         entries.find(|(names, _)| names.split(", ").any(|known| known == name)).map(|(_, facts)| Self(facts))
     }
 
@@ -125,7 +136,8 @@ pub fn read<'a>(program: &str, words: &'a [String]) -> Vec<Arg<'a>> {
         options_ended = word == "--";
         let (mut names, attached) = syntax.split(word);
         let Some(last) = names.pop() else { continue };
-        let takes_value = if attached.is_some() || options_ended { Some(false) } else { syntax.takes_value(&last) };
+        let takes_value =
+            if attached.is_some() || options_ended { Some(false) } else { syntax.takes_value(&last) };
         let value = match takes_value {
             Some(true) => words.next(),
             Some(false) => attached,

@@ -20,7 +20,9 @@ pub fn is_ours(change: &FileChange, config: &Config) -> bool {
     let own_lines = |text: &str| -> Vec<String> {
         without_block(text).lines().map(str::trim).filter(|line| !is_frame(line)).map(str::to_owned).collect()
     };
-    path.starts_with(".lessons/") || *path == config.queue || block_in(new).is_some() && own_lines(old) == own_lines(new)
+    path.starts_with(".lessons/")
+        || *path == config.queue
+        || block_in(new).is_some() && own_lines(old) == own_lines(new)
 }
 
 /// `text` with empty lines in place of our block.
@@ -32,5 +34,6 @@ pub fn without_block(text: &str) -> Cow<'_, str> {
 
 fn block_in(text: &str) -> Option<Range<usize>> {
     // Reading Markdown is dear, and most files are code.
-    text.contains("lessons:begin").then(|| block::parse(&Document::new(text.as_bytes())).ok()?.map(|block| block.inside))?
+    text.contains("lessons:begin")
+        .then(|| block::parse(&Document::new(text.as_bytes())).ok()?.map(|block| block.inside))?
 }

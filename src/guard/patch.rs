@@ -8,7 +8,9 @@ pub fn changes(patch: &str) -> Vec<FileChange> {
     let mut changes: Vec<FileChange> = Vec::new();
     for line in patch.lines() {
         let named = |header: &str| line.trim().strip_prefix(header).map(str::trim);
-        if let Some(path) = ["*** Add File:", "*** Update File:", "*** Delete File:"].into_iter().find_map(named) {
+        if let Some(path) =
+            ["*** Add File:", "*** Update File:", "*** Delete File:"].into_iter().find_map(named)
+        {
             changes.push(FileChange::at(path));
         } else if let Some(path) = named("*** Move to:") {
             changes.push(FileChange::at(path));

@@ -32,7 +32,7 @@ pub struct Rule {
 
 impl Rule {
     /// A record's rule, whether it is in force or not.
-    pub fn of(record: &Record) -> Self {
+    pub fn of(record: &Record, is_personal: bool) -> Self {
         Self {
             id: record.id,
             title: record.title.clone(),
@@ -41,27 +41,33 @@ impl Rule {
             expressions: record.guard.text.iter().map(|source| Expression::new(source)).collect(),
             check: record.check_hook.clone().filter(|_| record.level == Level::Check),
             checkpoints: record.checkpoints.clone(),
-            is_personal: false,
+            is_personal,
         }
     }
 
     /// Whether hooks enforce anything of `record`. A low rate of failures lifts nothing: only a person does.
     pub fn is_in_force(record: &Record) -> bool {
-        let has_any = !record.guard.is_empty() || record.level == Level::Check && !record.checkpoints.is_empty();
-        has_any && record.review == Review::Approved && !lifecycle::is_retired(record)
+        let has_any =
+            !record.guard.is_empty() || record.level == Level::Check && !record.checkpoints.is_empty();
+        has_any && record.review() == Review::Approved && !lifecycle::is_retired(record)
     }
 
     /// Whether its guard can fire at `checkpoint`. A command leaves nothing to judge afterwards.
     pub fn guards_at(&self, checkpoint: Checkpoint) -> bool {
         let Guard { commands, paths, text, .. } = &self.guard;
-        let is_chosen = self.checkpoints.contains(&checkpoint) || self.checkpoints.is_empty() && checkpoint == Checkpoint::Tool;
-        is_chosen && (!paths.is_empty() || !text.is_empty() || !commands.is_empty() && checkpoint == Checkpoint::Tool)
+        let is_chosen = self.checkpoints.contains(&checkpoint)
+            || self.checkpoints.is_empty() && checkpoint == Checkpoint::Tool;
+        is_chosen
+            && (!paths.is_empty()
+                || !text.is_empty()
+                || !commands.is_empty() && checkpoint == Checkpoint::Tool)
     }
 
     /// The script to run at `checkpoint`. None runs before a tool call, where a failure would deny
     /// the very edits that mend it.
     pub fn check_at(&self, checkpoint: Checkpoint) -> Option<&str> {
-        let is_due = checkpoint != Checkpoint::Tool && self.checkpoints.contains(&checkpoint) && !self.is_personal;
+        let is_due =
+            checkpoint != Checkpoint::Tool && self.checkpoints.contains(&checkpoint) && !self.is_personal;
         self.check.as_deref().filter(|_| is_due)
     }
 
@@ -85,7 +91,10 @@ pub fn validate(record: &Record) -> Vec<String> {
         }
         for pattern in patterns.iter().take(MOST_PATTERNS) {
             let Err(cause) = validate_any(pattern).and_then(|()| validate(pattern)) else { continue };
-            faults.push(format!("{flag} `{}` cannot work: {cause}", wording::shorten(&wording::clean(pattern), 100)));
+            faults.push(format!(
+                "{flag} `{}` cannot work: {cause}",
+                wording::shorten(&wording::clean(pattern), 100)
+            ));
         }
     }
     faults

@@ -36,7 +36,10 @@ impl Expression {
             let shortest = found.min_literal_len().filter(|shortest| *shortest > 0)?;
             Some((shortest, found.literals()?.iter().map(|literal| literal.as_bytes().to_vec()).collect()))
         };
-        let best = [ExtractKind::Suffix, ExtractKind::Prefix].into_iter().filter_map(literals).max_by_key(|found| found.0);
+        let best = [ExtractKind::Suffix, ExtractKind::Prefix]
+            .into_iter()
+            .filter_map(literals)
+            .max_by_key(|found| found.0);
         Self { source: source.to_owned(), literals: best.map(|(_, literals)| literals).unwrap_or_default() }
     }
 
@@ -78,7 +81,8 @@ pub fn added(regex: &Regex, old: &str, new: &str) -> Option<Added> {
 
     // Of equal matches, the one to show is on a line that was not there before.
     let old_lines: HashSet<&str> = old.lines().map(str::trim).collect();
-    let lines: Vec<_> = crate::text::lines_at(new).map(|(at, line)| (at, old_lines.contains(line.trim()))).collect();
+    let lines: Vec<_> =
+        crate::text::lines_at(new).map(|(at, line)| (at, old_lines.contains(line.trim()))).collect();
     let line_of = |at: usize| lines.partition_point(|(start, _)| *start <= at);
     let shown = candidates.find(|found| !lines[line_of(found.start()) - 1].1).unwrap_or(first);
     let count = surplus.values().sum::<isize>().unsigned_abs();

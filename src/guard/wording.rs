@@ -18,12 +18,16 @@ impl Cause {
         match self {
             Self::Command { pattern, line } if pattern == line => format!("it forbids {}", quoted(pattern)),
             Self::Command { pattern, line } => format!("{} matches {}", quoted(line), quoted(pattern)),
-            Self::Path { pattern, path } if pattern == path => format!("{} must not be changed", quoted(path)),
+            Self::Path { pattern, path } if pattern == path => {
+                format!("{} must not be changed", quoted(path))
+            }
             Self::Path { pattern, path } => {
                 let path = if path.is_empty() { "." } else { path };
                 format!("{} must not be changed: it matches {}", quoted(path), quoted(pattern))
             }
-            Self::Text { path, text, .. } => format!("{} must not be added to {}", quoted(text), quoted(path)),
+            Self::Text { path, text, .. } => {
+                format!("{} must not be added to {}", quoted(text), quoted(path))
+            }
         }
     }
 }
@@ -42,16 +46,23 @@ impl Rule {
     /// A line for each thing that is enforced, such as "denies the command `npm install`, before a tool call".
     pub fn describe(&self) -> Vec<String> {
         let when = |is_due: &dyn Fn(Checkpoint) -> bool| {
-            let due: Vec<_> = Checkpoint::ALL.iter().filter(|at| is_due(**at)).map(|at| moment(*at)).collect();
+            let due: Vec<_> =
+                Checkpoint::ALL.iter().filter(|at| is_due(**at)).map(|at| moment(*at)).collect();
             if due.is_empty() { "but at no time that --at names".to_owned() } else { due.join(" and ") }
         };
         let verb = if self.guard.warn { "warns of" } else { "denies" };
         let on_commands = when(&|at| at == Checkpoint::Tool && self.guards_at(at));
         let on_files = when(&|at| self.guards_at(at));
-        let within = if self.paths.is_empty() { String::new() } else { format!(" in {}", self.paths.join(", ")) };
-        let commands = self.guard.commands.iter().map(|it| format!("{verb} the command {}, {on_commands}", quoted(it)));
+        let within =
+            if self.paths.is_empty() { String::new() } else { format!(" in {}", self.paths.join(", ")) };
+        let commands =
+            self.guard.commands.iter().map(|it| format!("{verb} the command {}, {on_commands}", quoted(it)));
         let paths = self.guard.paths.iter().map(|it| format!("{verb} changes to {}, {on_files}", quoted(it)));
-        let text = self.guard.text.iter().map(|it| format!("{verb} new text{within} that matches {}, {on_files}", quoted(it)));
+        let text = self
+            .guard
+            .text
+            .iter()
+            .map(|it| format!("{verb} new text{within} that matches {}, {on_files}", quoted(it)));
         let has_time = Checkpoint::ALL.iter().any(|at| self.check_at(*at).is_some());
         let check = self.check.iter().filter(|_| has_time);
         let check = check.map(|script| format!("runs {script}, {}", when(&|at| self.check_at(at).is_some())));
@@ -86,7 +97,9 @@ pub fn messages(complaints: Vec<Complaint<'_>>, checkpoint: Checkpoint) -> (Opti
     let (reminding, denying): (Vec<_>, Vec<_>) = complaints.into_iter().partition(|it| it.rule.guard.warn);
     let denial = denying.first().map(|first| {
         let (opening, advice) = match checkpoint {
-            Checkpoint::Tool => ("Denied by", "Do it the way that the lesson says, and do not work around it."),
+            Checkpoint::Tool => {
+                ("Denied by", "Do it the way that the lesson says, and do not work around it.")
+            }
             _ => ("Not finished: the work breaks", "Mend this, then finish."),
         };
         let way_out = match first.is_check {
@@ -94,7 +107,9 @@ pub fn messages(complaints: Vec<Complaint<'_>>, checkpoint: Checkpoint) -> (Opti
             false => first.rule.lift_command(),
         };
         let listed = list(opening, &denying);
-        format!("{listed}\n{advice} If the lesson is wrong here, tell the user, who can lift it with `{way_out}`.")
+        format!(
+            "{listed}\n{advice} If the lesson is wrong here, tell the user, who can lift it with `{way_out}`."
+        )
     });
     (denial, (!reminding.is_empty()).then(|| list("Remember", &reminding)))
 }

@@ -1,7 +1,8 @@
-//! Answers agents' hooks. Whatever goes wrong, the prompt goes on, and the agent is told.
+//! Answers agents' hooks. Whatever goes wrong, the agent goes on, and is told.
 
-mod contract;
+mod context;
 mod correction;
+mod guarding;
 
 use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -9,15 +10,16 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use self::contract::{Moment, Payload};
-use crate::edge::env;
-use crate::edge::env::Env;
-use crate::files::Source;
-use crate::install::Agent;
-use crate::ops::inject::{self, Request, Site, Via};
-use crate::packet::run::Entry;
-use crate::packet::{Query, Status};
-use crate::workspace::Workspace;
+use crate::agents::Agent;
+use crate::agents::payload::{Moment, Payload, Reply};
+use crate::edge::env::{self, Env};
+use crate::edge::reader;
+use crate::error::{Error, Result};
+use crate::install::connection::Connection;
+use crate::ops::inject::{self, Request, Via};
+use crate::packet::Query;
+use crate::packet::run::{Entry, Memory};
+use crate::workspace::{Stores, Workspace, personal};
 
 const UNAVAILABLE: &str = "Lessons were unavailable";
 
@@ -36,18 +38,23 @@ type Writer<'a> = &'a mut dyn FnMut(Value) -> bool;
 
 /// Answers through `write`, once at most, and gives the warnings.
 pub fn answer(call: Call<'_>, input: impl Read, write: Writer<'_>) -> Vec<String> {
-    let payload = Payload::read(call.agent, input);
-    let Some(dir) = workspace_dir(call.dir, &payload) else { return Vec::new() };
+    // Copilot also runs the hooks of Claude Code.
+    let is_borrowed = call.agent == Agent::Claude && env::is_inside(Agent::Copilot);
+    let payload = Payload::read(if is_borrowed { Agent::Copilot } else { call.agent }, input);
+    let dir = workspace_dir(call.dir, &payload).filter(|_| env::var_os(reader::RUNNING).is_none());
+    let Some(dir) = dir else { return Vec::new() };
     let answered = catch_unwind(AssertUnwindSafe(|| within(&dir, &call, &payload, write)));
-    answered.unwrap_or_else(|_| Err("an internal error".to_owned())).unwrap_or_else(|cause| {
-        let notice = format!("{UNAVAILABLE}: {cause}");
-        payload.reply(&notice, Some(&notice)).map(write);
+    answered.unwrap_or_else(|_| Err(Error::new("an internal error"))).unwrap_or_else(|error| {
+        let notice = format!("{UNAVAILABLE}: {}", error.message);
+        payload
+            .shaped(Reply { context: Some(notice.clone()), notice: Some(notice.clone()), ..Reply::default() })
+            .map(write);
         vec![notice]
     })
 }
 
-/// The folder that the agent works in, if that is in a workspace. Hooks may be set for all of a
-/// user's projects, so a Git repository alone is not enough.
+/// The folder that the agent works in, if any lessons hold there. Hooks may be set for all of a user's
+/// projects, so a Git repository alone is not enough.
 fn workspace_dir(given: Option<&Path>, payload: &Payload) -> Option<PathBuf> {
     let mut dirs: Vec<_> = payload.dirs.iter().map(PathBuf::from).filter(|dir| dir.is_dir()).collect();
     if dirs.is_empty() {
@@ -55,69 +62,75 @@ fn workspace_dir(given: Option<&Path>, payload: &Payload) -> Option<PathBuf> {
     }
     // The agent's own folder follows each `cd`, also out of the project.
     dirs.extend(env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from));
-    let is_set_up = |dir: &PathBuf| Workspace::locate(dir).is_ok_and(|disk| disk.is_set_up());
-    given.map_or(dirs, |dir| vec![dir.to_owned()]).into_iter().find(is_set_up)
+    let dirs = given.map_or(dirs, |dir| vec![dir.to_owned()]);
+    let set_up = dirs.iter().find(|dir| Workspace::locate(dir).is_ok_and(|disk| disk.is_set_up()));
+    set_up.or_else(|| personal::existing().and(dirs.first())).cloned()
 }
 
-fn within(dir: &Path, call: &Call<'_>, payload: &Payload, write: Writer<'_>) -> Result<Vec<String>, String> {
+/// One event, in the stores that it concerns.
+struct Hook<'a> {
+    stores: &'a Stores,
+    payload: &'a Payload,
+    /// Where the agent works.
+    dir: PathBuf,
+    /// For a packet with no task.
+    request: Request,
+    warnings: Vec<String>,
+    write: Writer<'a>,
+}
+
+fn within(dir: &Path, call: &Call<'_>, payload: &Payload, write: Writer<'_>) -> Result<Vec<String>> {
     let env = Env::capture();
     let fault = call.fault.clone().or(payload.fault.clone()).or(env.as_ref().err().map(ToString::to_string));
-    let site = Site::open(env.unwrap_or_default(), dir, call.dry_run).map_err(|error| error.message)?;
-    let workspace = &site.workspace;
-    if payload.agent != call.agent && has_own_hook(workspace, payload.agent) {
+    let stores = Stores::open(env.unwrap_or_default(), dir, call.dry_run)?;
+    let root = &stores.project.disk.root;
+    let has_own_hook = || Connection::of(root, payload.agent).is_ok_and(|it| !it.files.is_empty());
+    if payload.agent != call.agent && has_own_hook() {
         return Ok(Vec::new());
     }
+    let dir =
+        payload.dirs.iter().find_map(|dir| dunce::canonicalize(dir).ok()).unwrap_or_else(|| dir.to_owned());
+    let started_in = env::var_os("CLAUDE_PROJECT_DIR").map_or(dir.clone(), PathBuf::from);
     // The agent's commands prefer LESSONS_RUN too, and must end up in the same run.
-    let run = workspace.env.run(env::var("LESSONS_RUN").or(payload.session.clone()).as_deref());
+    let run = stores.project.env.run(env::var("LESSONS_RUN").or(payload.session.clone()).as_deref());
     let query = Query { persona: payload.persona.clone(), ..Query::default() };
-    let mut request = Request {
+    let request = Request {
         continues: true,
-        session: payload.session.clone(),
+        context: payload.subagent.clone().or(payload.session.clone()),
+        starts_at_root: dunce::canonicalize(started_in).is_ok_and(|dir| dir == *root),
         fault,
         ..Request::new(Via::Hook(payload.agent), query, run)
     };
-    let mut warnings = Vec::new();
-    let mut has_packets = || inject::memory(workspace, &request, &mut warnings).context.packets > 0;
-    let forget = |entry| {
-        request
-            .run
-            .iter()
-            .try_for_each(|run| inject::remember(workspace, run, payload.session.as_deref(), &entry))
-    };
-    let forgotten = match payload.moment {
-        Moment::Cleared if has_packets() => forget(Entry::Cleared),
-        Moment::Compacted | Moment::Compacting if has_packets() => forget(Entry::Compacted),
-        Moment::Start if request.fault.is_none() && has_packets() => return Ok(Vec::new()),
-        _ => Ok(()),
-    };
-    warnings.extend(forgotten.err().map(|error| error.in_one_line()));
-    match payload.moment {
-        Moment::Start | Moment::Cleared | Moment::Compacted => {}
-        Moment::Subagent => request.continues = false,
-        Moment::Prompt if payload.prompt.trim().is_empty() && request.fault.is_none() => {
-            return Ok(Vec::new());
+    let mut hook = Hook { stores: &stores, payload, dir, request, warnings: Vec::new(), write };
+    match (payload.moment, &hook.request.fault) {
+        (Moment::Start | Moment::Cleared | Moment::Compacted | Moment::Prompt | Moment::Subagent, _) => {
+            hook.give_context()
         }
-        Moment::Prompt => {
-            request.query.task = Some(payload.prompt.clone());
-            let is_correction = payload.is_from_a_person && correction::is_one(&payload.prompt);
-            request.postscript = is_correction.then_some(correction::REMINDER);
-        }
-        Moment::Compacting | Moment::Other => {
-            return request.fault.map_or(Ok(warnings), Err);
-        }
+        (_, Some(fault)) => return Err(Error::new(fault)),
+        (Moment::Compacting, _) => hook.forget(&Entry::Compacted),
+        (Moment::Tool, _) => hook.before_tool()?,
+        (Moment::AfterTool, _) => hook.after_tool()?,
+        (Moment::Permission, _) => hook.permit(),
+        (Moment::Stop, _) => hook.at_stop()?,
+        (Moment::MayCompact | Moment::Other, _) => {}
     }
-    let injected = inject::emit(&site, &request, |injected| {
-        let cause = injected.warnings.first().filter(|_| injected.status == Status::Unavailable);
-        let notice = cause.map(|cause| format!("{UNAVAILABLE}: {cause}"));
-        !injected.text.is_empty() && payload.reply(&injected.text, notice.as_deref()).is_some_and(write)
-    });
-    Ok([warnings, injected.warnings].concat())
+    Ok(hook.warnings)
 }
 
-/// Cursor runs Claude Code's hooks beside its own, and one answer is enough.
-fn has_own_hook(workspace: &Workspace, agent: Agent) -> bool {
-    agent.hooks().is_some_and(|hooks| {
-        let file = workspace.disk.read(hooks.file).ok().flatten().unwrap_or_default();
-        hooks.missing(&file).is_ok_and(|missing| missing.is_empty())
-    })
+impl Hook<'_> {
+    fn reply(&mut self, reply: Reply) -> bool {
+        self.payload.shaped(reply).is_some_and(&mut self.write)
+    }
+
+    fn memory(&mut self) -> Memory {
+        inject::memory(self.stores, &self.request, &mut self.warnings)
+    }
+
+    fn remember(&mut self, entry: &Entry) {
+        let Request { run: Some(run), context, .. } = &self.request else { return };
+        let Some(keeper) = inject::keepers(self.stores, &self.request).next() else { return };
+        self.warnings.extend(
+            inject::remember(keeper, run, context.as_deref(), entry).err().map(|error| error.in_one_line()),
+        );
+    }
 }

@@ -26,12 +26,16 @@ pub fn run(workspace: &Workspace, agent: Agent, remove: bool) -> Result<Installe
     }
     let mut installed = finish(workspace, &plan, warnings, agent, remove)?;
     let local_file = agent.client().hooks.and_then(|hooks| hooks.local_file);
-    if let Some((repo, file)) = workspace.repo.as_ref().zip(local_file).filter(|_| !remove && !workspace.dry_run) {
+    if let Some((repo, file)) =
+        workspace.repo.as_ref().zip(local_file).filter(|_| !remove && !workspace.dry_run)
+    {
         // The client keeps a person's own approvals in it.
         installed.applied.warnings.extend(repo.exclude(file).err().map(|error| error.in_one_line()));
     }
     if !remove && !workspace.disk.is_set_up() {
-        installed.next.insert(0, "run `lessons init`: the hook is silent until this folder is a workspace".to_owned());
+        installed
+            .next
+            .insert(0, "run `lessons init`: the hook is silent until this folder is a workspace".to_owned());
     }
     Ok(installed)
 }
@@ -41,7 +45,8 @@ pub fn run_for_user(personal: &Workspace, agent: Agent, remove: bool) -> Result<
     let folder = connection::user_folder(agent)?;
     // Settings are often links into a folder of dotfiles, which lies in the home too.
     let home = std::env::home_dir().filter(|home| folder.starts_with(home));
-    let top = home.or_else(|| Some(folder.ancestors().find(|dir| dir.is_dir())?.to_owned())).unwrap_or_default();
+    let top =
+        home.or_else(|| Some(folder.ancestors().find(|dir| dir.is_dir())?.to_owned())).unwrap_or_default();
     let root = dunce::canonicalize(&top).map_err(|cause| Error::io("enter", top.display(), cause))?;
     let place = |path: &str| {
         let path = folder.join(connection::below_user_folder(path));
@@ -67,7 +72,13 @@ fn settings(plan: &mut Plan, path: &str, entries: Entries, remove: bool) {
 }
 
 /// Gives the warning about a file that is left alone.
-fn own_file(plan: &mut Plan, disk: &Disk, path: &str, template: &'static str, remove: bool) -> Result<Option<String>> {
+fn own_file(
+    plan: &mut Plan,
+    disk: &Disk,
+    path: &str,
+    template: &'static str,
+    remove: bool,
+) -> Result<Option<String>> {
     match disk.read(path)?.map(|file| connection::vintage(&file, template)) {
         Some(Vintage::Changed) => return Ok(Some(super::left_alone(path, remove))),
         Some(Vintage::Current) if !remove => {}
@@ -76,11 +87,19 @@ fn own_file(plan: &mut Plan, disk: &Disk, path: &str, template: &'static str, re
     Ok(None)
 }
 
-fn finish(workspace: &Workspace, plan: &Plan, warnings: Vec<String>, agent: Agent, remove: bool) -> Result<Installed> {
+fn finish(
+    workspace: &Workspace,
+    plan: &Plan,
+    warnings: Vec<String>,
+    agent: Agent,
+    remove: bool,
+) -> Result<Installed> {
     let mut applied = super::write(workspace, plan)?;
     applied.warnings = warnings;
     let next = match (remove, agent) {
-        (true, Agent::OpenClaw) => &["run `openclaw hooks disable lessons`, and take the line out of the heartbeat"],
+        (true, Agent::OpenClaw) => {
+            &["run `openclaw hooks disable lessons`, and take the line out of the heartbeat"]
+        }
         (true, _) => &[][..],
         (false, _) => agent.client().next_steps,
     };
@@ -91,12 +110,18 @@ fn finish(workspace: &Workspace, plan: &Plan, warnings: Vec<String>, agent: Agen
 pub fn has_needless_claude_md(workspace: &Workspace) -> bool {
     let file = workspace.disk.read("CLAUDE.md").ok().flatten();
     let is_ours = file.is_some() && imports::remove(file.as_deref()).is_ok_and(|rest| rest.is_none());
-    let has_others = Agent::Claude.instructions(&workspace.disk).len() > 1 || workspace.lies_below_claude_md();
+    let has_others =
+        Agent::Claude.instructions(&workspace.disk).len() > 1 || workspace.lies_below_claude_md();
     is_ours && !has_others && workspace.config.routes.rule.file == "AGENTS.md"
 }
 
 /// Has the agent's own file import the rule files that it would not read. Gives a warning where it cannot.
-fn import_rule_files(plan: &mut Plan, workspace: &Workspace, agent: Agent, remove: bool) -> Result<Option<String>> {
+fn import_rule_files(
+    plan: &mut Plan,
+    workspace: &Workspace,
+    agent: Agent,
+    remove: bool,
+) -> Result<Option<String>> {
     let (disk, rule_file) = (&workspace.disk, &workspace.config.routes.rule.file);
     let Some(mut host) = agent.instructions(disk).into_iter().next() else { return Ok(None) };
     if remove || agent == Agent::Claude && has_needless_claude_md(workspace) {
@@ -113,10 +138,13 @@ fn import_rule_files(plan: &mut Plan, workspace: &Workspace, agent: Agent, remov
     let unseen = unseen(workspace, agent)?;
     if disk.resolve(&host)? == disk.resolve(rule_file)? {
         let (files, name) = (unseen.join(" and "), agent.name());
-        let warning = format!("{host} is the rule file itself, and was left alone; the hook sends {name} the lessons of {files}");
+        let warning = format!(
+            "{host} is the rule file itself, and was left alone; the hook sends {name} the lessons of {files}"
+        );
         return Ok((!unseen.is_empty()).then_some(warning));
     }
-    let from_host: Vec<_> = unseen.iter().map(|path| "../".repeat(host.matches('/').count()) + path).collect();
+    let from_host: Vec<_> =
+        unseen.iter().map(|path| "../".repeat(host.matches('/').count()) + path).collect();
     plan.edit(&host, Role::Setup, move |file| imports::add(file, &from_host));
     Ok(None)
 }

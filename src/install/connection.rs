@@ -44,10 +44,14 @@ impl Connection {
     pub fn of(root: &Path, agent: Agent) -> Result<Self> {
         let Some(entries) = Entries::of(agent, false) else { return Ok(Self::by_script(root, agent)) };
         let hooks = entries.hooks;
-        let own = [hooks.file].into_iter().chain(hooks.local_file).map(|name| (name.to_owned(), root.join(name), entries));
+        let own = [hooks.file]
+            .into_iter()
+            .chain(hooks.local_file)
+            .map(|name| (name.to_owned(), root.join(name), entries));
         let users = user_path(agent, hooks.file).zip(Entries::of(agent, true));
         let mut found = Self { missing: hooks.events.to_vec(), lacks_allowance: true, ..Self::default() };
-        for (name, path, entries) in own.chain(users.map(|(path, it)| (path.display().to_string(), path, it))) {
+        for (name, path, entries) in own.chain(users.map(|(path, it)| (path.display().to_string(), path, it)))
+        {
             let Ok(Some(file)) = read_file(&path) else { continue };
             let lacks = entries.missing(&file).map_err(|flaw| flaw.in_file(&name))?;
             let value = settings::value(&file);
@@ -86,7 +90,8 @@ pub fn user_path(agent: Agent, path: &str) -> Option<PathBuf> {
 
 pub fn user_folder(agent: Agent) -> Result<PathBuf> {
     let (usual, variable) = agent.client().user_folder;
-    env::user_folder(variable, usual).ok_or_else(|| Error::new("your home folder is not known").hint("set HOME"))
+    env::user_folder(variable, usual)
+        .ok_or_else(|| Error::new("your home folder is not known").hint("set HOME"))
 }
 
 /// `.claude/settings.json` is `settings.json` there.
@@ -99,7 +104,8 @@ pub fn filled(template: &'static str) -> String {
     if !template.contains("{{ command") {
         return template.to_owned();
     }
-    let list = |start: &str| serde_json::Value::from_iter(OWN_COMMANDS.map(|it| format!("{start}{it}"))).to_string();
+    let list =
+        |start: &str| serde_json::Value::from_iter(OWN_COMMANDS.map(|it| format!("{start}{it}"))).to_string();
     templates::render(template, context! { commands => list(""), command_lines => list("lessons ") })
 }
 

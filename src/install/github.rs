@@ -62,12 +62,8 @@ impl Source {
     }
 }
 
-pub fn run(workspace: &Workspace, remove: bool) -> Result<Installed> {
-    run_from(workspace, None, remove)
-}
-
 /// Without a `source`, a workflow that is there keeps its own.
-pub fn run_from(workspace: &Workspace, source: Option<Source>, remove: bool) -> Result<Installed> {
+pub fn run(workspace: &Workspace, source: Option<Source>, remove: bool) -> Result<Installed> {
     source.iter().try_for_each(Source::validate)?;
     let repo = workspace.repo()?;
     // GitHub reads workflows only at the top of the repository.

@@ -7,9 +7,6 @@ use crate::text::Content;
 const BEGIN: &str = "lessons:imports";
 const END: &str = "/lessons:imports";
 
-
-
-
 /// The file with an import of each of `paths`, between our markers.
 pub fn add(file: Option<&[u8]>, paths: &[String]) -> Result<Content, Flaw> {
     if paths.is_empty() {

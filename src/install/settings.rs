@@ -53,7 +53,8 @@ impl Entries {
     pub fn remove(self, file: Option<&[u8]>) -> Result<Content, Flaw> {
         let root = parse(file.unwrap_or_default())?;
         let top = root.object_value();
-        let events = top.iter().filter_map(|top| top.object_value("hooks")).flat_map(|hooks| hooks.properties());
+        let events =
+            top.iter().filter_map(|top| top.object_value("hooks")).flat_map(|hooks| hooks.properties());
         let mut ours: Vec<_> = events.flat_map(|event| self.commands(event.value())).collect();
         if ours.is_empty() {
             return Ok(file.map(<[u8]>::to_vec));
@@ -78,14 +79,18 @@ impl Entries {
         let Some(Allowance { keys, entries, .. }) = self.hooks.allowance else { return Vec::new() };
         let settings = value(file);
         let list = keys.iter().fold(&settings, |value, key| &value[key]).as_array();
-        entries().into_iter().filter(|entry| !list.into_iter().flatten().any(|known| known == entry)).collect()
+        entries()
+            .into_iter()
+            .filter(|entry| !list.into_iter().flatten().any(|known| known == entry))
+            .collect()
     }
 
     fn allowed(self, top: CstObject) -> Option<Vec<CstNode>> {
         let Allowance { keys, entries, .. } = self.hooks.allowance?;
         let (last, above) = keys.split_last()?;
         let list = above.iter().try_fold(top, |object, key| object.object_value(key))?.array_value(last)?;
-        let is_ours = |node: &CstNode| node.to_serde_value().is_some_and(|it| entries().iter().any(|ours| it == *ours));
+        let is_ours =
+            |node: &CstNode| node.to_serde_value().is_some_and(|it| entries().iter().any(|ours| it == *ours));
         Some(list.elements().into_iter().filter(is_ours).collect())
     }
 
@@ -95,9 +100,13 @@ impl Entries {
         let command = format!("lessons hook {}", self.agent);
         let again = command.clone();
         match self.hooks.layout {
-            Layout::Groups => json!({ "hooks": [{ "type": "command", "command": command, "timeout": timeout }] }),
+            Layout::Groups => {
+                json!({ "hooks": [{ "type": "command", "command": command, "timeout": timeout }] })
+            }
             Layout::Flat => json!({ "command": command, "timeout": timeout }),
-            Layout::Shells => json!({ "type": "command", "bash": command, "powershell": again, "timeoutSec": timeout }),
+            Layout::Shells => {
+                json!({ "type": "command", "bash": command, "powershell": again, "timeoutSec": timeout })
+            }
         }
     }
 
@@ -147,7 +156,6 @@ fn prune(entry: CstNode) {
 pub fn value(file: &[u8]) -> Value {
     parse(file).ok().and_then(|root| root.to_serde_value()).unwrap_or_default()
 }
-
 
 fn parse(file: &[u8]) -> Result<CstRootNode, Flaw> {
     // Gemini CLI allows comments. No agent reads anything else that is not JSON.

@@ -37,6 +37,9 @@ pub struct Assessment {
     pub next: String,
     #[serde(skip)]
     pub(super) position: Position,
+    /// Which days count, as in "20 days with a note".
+    #[serde(skip)]
+    pub which_days: &'static str,
 }
 
 impl Assessment {
@@ -48,15 +51,17 @@ impl Assessment {
     /// The recent rate, with the counts that give it.
     pub fn counts(&self) -> String {
         let recent @ Rate { failures, of } = self.recent;
+        let which = self.which_days;
+        let rate = if of < Rate::FEWEST_SHOWN { String::new() } else { format!(" ({recent})") };
         match self.observed {
             Observed::Outcomes if of == 0 => "no outcome yet".to_owned(),
-            Observed::Days if of == 0 => "no day with a note yet".to_owned(),
-            Observed::Outcomes => format!("{failures} of the last {of} outcomes failed ({recent})"),
+            Observed::Days if of == 0 => format!("no day {which} yet"),
+            Observed::Outcomes => format!("{failures} of the last {of} outcomes failed{rate}"),
             // Notes miss repeats, so their silence is never called a fix.
             Observed::Days if failures == 0 => {
-                format!("no repeat recorded, 0 of the last {of} days with a note ({recent})")
+                format!("no repeat recorded, 0 of the last {of} days {which}{rate}")
             }
-            Observed::Days => format!("seen on {failures} of the last {of} days with a note ({recent})"),
+            Observed::Days => format!("seen on {failures} of the last {of} days {which}{rate}"),
         }
     }
 
@@ -126,8 +131,16 @@ impl Observer<'_> {
                 .any(|it| it.failed),
         };
         let in_force = activated.filter(|_| record.review() == Review::Approved);
+        let which_days = if self.facts.days_of_use.is_some_and(|days| {
+            !days.read.is_empty() || record.ids().any(|id| days.matched.contains_key(&id))
+        }) {
+            "of use"
+        } else {
+            "with a note"
+        };
         Assessment {
             id: record.id,
+            which_days,
             observed,
             recent,
             threshold,
@@ -137,7 +150,7 @@ impl Observer<'_> {
             since_transition: position.since,
             activated,
             occurrences: in_force.map(|since| self.occurrences(record, since)).unwrap_or_default(),
-            next: needs::sentence(record.id, &position, observed, unanswered.first(), settings),
+            next: needs::sentence(record.id, &position, (observed, which_days), unanswered.first(), settings),
             observations,
             unanswered,
             related,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Assessment;
 use super::observe::{Observer, Occurrence};
 use crate::config::lifecycle::Settings;
-use crate::lesson::{Event, Id, Level, Record, State};
+use crate::lesson::{Event, Id, Record, State};
 use crate::packet::Emitted;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -45,7 +45,7 @@ impl Debt {
         let all = &assessment.occurrences;
         let runs = all.iter().filter_map(|it| it.run.as_ref()).collect::<BTreeSet<_>>().len();
         let days = all.iter().map(|it| it.day).collect::<BTreeSet<_>>().len();
-        let is_advice = record.state() == State::Active && record.level == Level::Advise;
+        let is_advice = record.state() == State::Active && !record.is_enforced();
         (is_advice && runs.max(days) >= settings.debt.into()).then(|| Self {
             id: record.id,
             title: record.title.clone(),
@@ -54,11 +54,6 @@ impl Debt {
             target: record.target.clone(),
             occurrences: Lapse::all(assessment),
         })
-    }
-
-    /// How many of its occurrences came after a packet that held it.
-    pub fn delivered(&self) -> usize {
-        self.occurrences.iter().filter(|lapse| lapse.delivered).count()
     }
 }
 

@@ -71,3 +71,32 @@ pub fn first_closures(closures: &[Event<Closure>]) -> impl Iterator<Item = &Even
     let mut closed = std::collections::HashSet::new();
     closures.iter().filter(move |event| closed.insert(issue::key(&event.what.issue)))
 }
+
+/// What guards saw in one run. The command or the text is not kept.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Guarded {
+    pub lessons: Vec<Id>,
+    /// They stopped an act, or warned of one. Otherwise they only watched.
+    pub fired: bool,
+}
+
+impl Kind for Guarded {
+    const NAME: &'static str = "guards";
+}
+
+/// One outcome for each lesson and run: a failure if its guard fired there, and otherwise a pass.
+pub fn outcomes_of(events: &[Event<Guarded>]) -> Vec<Event<Outcome>> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let (fired, watched): (Vec<_>, Vec<_>) = events.iter().partition(|event| event.what.fired);
+    let each = fired
+        .into_iter()
+        .chain(watched)
+        .flat_map(|event| event.what.lessons.iter().map(move |lesson| (event, *lesson)));
+    each.filter(|(event, lesson)| seen.insert((*lesson, event.run.as_ref().unwrap_or(&event.id))))
+        .map(|(event, lesson)| {
+            let result = if event.what.fired { Trial::Fail } else { Trial::Pass };
+            let what = Outcome { guardrail: None, lesson: Some(lesson), result };
+            Event { id: event.id.clone(), at: event.at, seq: event.seq, run: event.run.clone(), what }
+        })
+        .collect()
+}

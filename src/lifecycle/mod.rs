@@ -16,7 +16,7 @@ mod tests;
 
 pub use assess::{Assessment, is_retired};
 pub use debt::{Debt, Lapse};
-pub use events::{Closure, Outcome, Prevention, Trial, first_closures};
-pub use observe::{Facts, Observation, Observed, Observer};
+pub use events::{Closure, Guarded, Outcome, Prevention, Trial, first_closures, outcomes_of};
+pub use observe::{DaysOfUse, Facts, Observation, Observed, Observer};
 pub use rate::Rate;
 pub use steps::{Step, proposal_from, steps};

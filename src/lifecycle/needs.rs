@@ -10,11 +10,11 @@ use crate::text::wording;
 pub fn sentence(
     id: Id,
     at: &Position,
-    observed: Observed,
+    (observed, which_days): (Observed, &str),
     doubt: Option<&Nearby>,
     settings: &Settings,
 ) -> String {
-    let gap = Gap { id, at, observed, doubt, settings };
+    let gap = Gap { id, at, observed, which_days, doubt, settings };
     match (machine::next(at, settings), at.request) {
         (Some(Next::Move(_, state)), _) => return format!("the next `lessons maintain` makes it {state}"),
         (Some(Next::Ask(_, request)), _) => {
@@ -59,6 +59,7 @@ struct Gap<'a> {
     id: Id,
     at: &'a Position,
     observed: Observed,
+    which_days: &'a str,
     doubt: Option<&'a Nearby>,
     settings: &'a Settings,
 }
@@ -76,7 +77,7 @@ impl Gap<'_> {
         if let more @ 1.. = window.saturating_sub(self.at.since) {
             needs.push(match self.observed {
                 Observed::Outcomes => format!("{more} more outcome{}", wording::plural(more)),
-                Observed::Days => format!("{more} more day{} with a note", wording::plural(more)),
+                Observed::Days => format!("{more} more day{} {}", wording::plural(more), self.which_days),
             });
         }
         if self.at.since == 0 {

@@ -1,5 +1,6 @@
 //! Turns outcomes, notes and closures into each lesson's observations.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
@@ -24,6 +25,8 @@ pub struct Facts<'a> {
     pub closures: &'a [Event<Closure>],
     /// The days that have a note.
     pub note_days: &'a BTreeSet<Day>,
+    /// What stands in for them where no note is written daily.
+    pub days_of_use: Option<&'a DaysOfUse>,
     pub survey: &'a Survey<'a>,
     pub settings: &'a Settings,
     pub guardrails: &'a Guardrails,
@@ -31,6 +34,15 @@ pub struct Facts<'a> {
     /// transition" at every run, and move a lesson again on no new evidence.
     pub now: Timestamp,
     pub day_of: &'a (dyn Fn(Timestamp) -> Day + Sync),
+}
+
+/// The days on which a mistake could have been made, and would have been noted.
+#[derive(Default)]
+pub struct DaysOfUse {
+    /// A reader has seen that day's sessions.
+    pub read: BTreeSet<Day>,
+    /// The lesson matched a task.
+    pub matched: FxHashMap<Id, BTreeSet<Day>>,
 }
 
 vocabulary! {
@@ -120,7 +132,9 @@ impl<'a> Observer<'a> {
 
     /// Oldest first. Days begin one window before `from` or the first failure, whichever is earlier.
     pub(super) fn observations(&self, record: &Record, from: Timestamp) -> (Observed, Vec<Observation>) {
-        if record.guardrail.is_some() || record.level == Level::Check {
+        // Under an agent that asks no hook, a guard never runs, and the notes must still tell.
+        let has_run = || !record.guard.is_empty() && record.ids().any(|id| self.by_check.contains_key(&id));
+        if record.guardrail.is_some() || record.level == Level::Check || has_run() {
             let observe = |event: &Event<Outcome>| Observation {
                 day: (self.facts.day_of)(event.at),
                 at: Some(event.at),
@@ -131,8 +145,12 @@ impl<'a> Observer<'a> {
         let closed = self.defects(record).map(|event| (self.facts.day_of)(event.at));
         let failed: BTreeSet<Day> = self.sightings(record).map(|(day, _)| day).chain(closed).collect();
         let from = failed.first().copied().unwrap_or(self.today).min((self.facts.day_of)(from));
-        let before = self.facts.note_days.range(..from).rev().take(self.facts.settings.window.into());
-        let after = self.facts.note_days.range(from..=self.today);
+        let mut known = Cow::Borrowed(self.facts.note_days);
+        if let Some(DaysOfUse { read, matched }) = self.facts.days_of_use {
+            known.to_mut().extend(record.ids().filter_map(|id| matched.get(&id)).chain([read]).flatten());
+        }
+        let before = known.range(..from).rev().take(self.facts.settings.window.into());
+        let after = known.range(from..=self.today);
         // A failure is an observation also where its note is private or gone, or it was a defect.
         let days: BTreeSet<Day> = before.chain(after).chain(&failed).copied().collect();
         let observe = |day| Observation { day, at: None, failed: failed.contains(&day) };
@@ -164,7 +182,10 @@ impl<'a> Observer<'a> {
                 timed(
                     event.at,
                     &event.run,
-                    name.map_or("its check".to_owned(), |name| format!("guardrail {name}")),
+                    name.map_or(
+                        if record.level == Level::Check { "its check" } else { "its guard" }.to_owned(),
+                        |name| format!("guardrail {name}"),
+                    ),
                 )
             });
         let mut occurrences: Vec<_> = noted.chain(closed).chain(failed).collect();

@@ -12,6 +12,9 @@ pub struct Rate {
 }
 
 impl Rate {
+    /// With fewer observations, a percentage would only mislead.
+    pub const FEWEST_SHOWN: usize = 5;
+
     /// The rate of the last `window` results, of which `true` is a failure.
     pub fn latest(results: impl DoubleEndedIterator<Item = bool>, window: u16) -> Self {
         let count =

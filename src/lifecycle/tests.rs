@@ -141,6 +141,7 @@ impl World {
             settings: &recurrence,
         });
         let observer = Observer::new(Facts {
+            days_of_use: None,
             outcomes: &self.outcomes,
             closures: &[],
             note_days: &self.days,

@@ -58,6 +58,7 @@ pub struct Inject {
     #[serde(default)]
     pub paths: Vec<String>,
     /// The most characters in the packet.
+    #[schemars(transform = without_format)]
     pub budget: Option<usize>,
     /// The run that this belongs to. Leave it out, unless a packet names one.
     pub run: Option<String>,
@@ -116,7 +117,7 @@ pub struct Close {
 #[schemars(inline)]
 pub enum Issue {
     Name(String),
-    Number(u64),
+    Number(#[schemars(transform = without_format)] u64),
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -126,8 +127,22 @@ pub struct Show {
     pub id: String,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Answer {
+    /// The sheet's id.
+    pub sheet: String,
+    /// One line of JSON for each finding, as the sheet asks. Empty if there is none.
+    pub answer: String,
+}
+
 /// For a tool without arguments, so that one given by mistake is refused.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(description = "")]
 pub struct Nothing {}
+
+/// Some clients warn of a number's `format`, which JSON Schema does not define.
+fn without_format(schema: &mut schemars::Schema) {
+    schema.remove("format");
+}

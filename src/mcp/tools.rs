@@ -8,13 +8,15 @@ use super::{Server, inputs, result};
 use crate::error::Error;
 use crate::lesson::Tag;
 use crate::ops::close::Way;
-use crate::ops::inject::{Site, Via};
+use crate::ops::inject::Via;
 use crate::ops::link::Judge;
 use crate::ops::{
-    close, dead_end, find, inject, link, list, maintain, note, outcome, propose, scan, show, vote,
+    close, dead_end, find, inject, link, list, maintain, note, outcome, propose, reflect, scan, show, vote,
 };
 use crate::packet::Query;
 use crate::recurrence::Status;
+use crate::reflect::Size;
+use crate::workspace::Stores;
 
 #[tool_router(vis = "pub(super)")]
 impl Server {
@@ -49,11 +51,12 @@ impl Server {
     #[tool(annotations(destructive_hint = false, open_world_hint = false))]
     fn inject(&self, Parameters(input): Parameters<inputs::Inject>) -> CallToolResult {
         let inputs::Inject { task, who, stage, scope, paths, budget, run } = input;
-        let injected = Site::open(self.env.clone(), &self.dir, self.dry_run).map(|site| {
-            let paths = paths.iter().map(|typed| site.path(&self.dir, typed)).collect();
-            let query = Query { task, who, stage, scope: scope.into_iter().collect(), paths, persona: None };
+        let injected = Stores::open(self.env.clone(), &self.dir, self.dry_run).map(|stores| {
+            let paths = paths.iter().map(|typed| stores.project.disk.typed_in(&self.dir, typed)).collect();
+            let query =
+                Query { task, who, stage, scope: scope.into_iter().collect(), paths, ..Query::default() };
             let request = inject::Request::new(Via::Mcp, query, self.env.run(self.run(&run)));
-            inject::run(&site, &inject::Request { budget, ..request })
+            inject::run(&stores, &inject::Request { budget, ..request })
         });
         let mut answer = result(injected.as_ref().map_err(Error::clone));
         // The model is given the very text that the ledger keeps.
@@ -102,6 +105,20 @@ impl Server {
             };
             close::run(workspace, &issue, &way, self.run(&input.run))
         })
+    }
+
+    /// Get the next sheet of notes that no model has read. Follow its text, and give your answer to
+    /// `reflect_answer`. Repeat until `sheet` is null.
+    #[tool(annotations(destructive_hint = false, idempotent_hint = true, open_world_hint = false))]
+    fn reflect(&self, _: Parameters<inputs::Nothing>) -> CallToolResult {
+        // Some clients show the model 10,000 bytes of a result.
+        self.call(|workspace| reflect::next(workspace, &reflect::Scope::default(), Size::JsonBytes(9_000)))
+    }
+
+    /// Give the answer to a sheet. Each finding is checked against the sheet, and stored.
+    #[tool(annotations(destructive_hint = false, idempotent_hint = true, open_world_hint = false))]
+    fn reflect_answer(&self, Parameters(input): Parameters<inputs::Answer>) -> CallToolResult {
+        self.call(|workspace| reflect::answer(workspace, &input.sheet, &input.answer))
     }
 
     /// List the lessons in the notes, and how often each has recurred. Those that are ready come first.

@@ -31,7 +31,7 @@ use findings::Findings;
 pub use findings::{PassedOver, Reading, Reason};
 pub use hints::{Sections, hints};
 pub use history::{Changes, History};
-pub use lines::{Line, Text};
+pub use lines::Text;
 pub use lint::{Lint, LintKind, lint};
 use outline::Outline;
 pub use place::{Layout, Place, missing_sources};

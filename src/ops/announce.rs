@@ -17,6 +17,6 @@ pub fn once_a_day(workspace: &Workspace) -> Option<String> {
     let (s, verb) = (wording::plural(count), if count == 1 { "is" } else { "are" });
     let flag = if workspace.is_personal { " -g" } else { "" };
     is_first.then(|| {
-        format!("{count} lesson{s} {verb} ready for a person's decision. Tell the user that `lessons{flag} review` goes through them.")
+        format!("{count} lesson{s} {verb} ready for a person's decision, which `lessons{flag} review` takes.")
     })
 }

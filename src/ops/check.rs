@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::guard;
 use crate::check::{Code, Finding, Hook, Level, Subject};
 use crate::config::{Config, routes};
 use crate::edge::git::{Changed, Tree};
@@ -10,8 +11,9 @@ use crate::error::{Error, Result};
 use crate::files::{Snapshot, Source};
 use crate::formats::{record_file, size};
 use crate::lesson::Verdict;
-use crate::workspace::Workspace;
-use crate::{check, files};
+use crate::workspace::references::Version;
+use crate::workspace::{Stores, Workspace, rules};
+use crate::{check, files, tidy};
 
 /// Windows runs these by their names, and its Git gives them no executable bit.
 const RUN_BY_NAME: [&str; 4] = [".bat", ".cmd", ".exe", ".ps1"];
@@ -28,10 +30,15 @@ pub struct Checked {
 }
 
 impl Checked {
-    fn of(mut findings: Vec<Finding>, source: &dyn Source, lessons: Option<usize>) -> Self {
+    fn with(mut self, mut findings: Vec<Finding>, source: &dyn Source) -> Self {
         check::quote(&mut findings, source);
-        let errors = count_errors(&findings);
-        Self { errors, warnings: findings.len() - errors, earlier_errors: 0, lessons, findings }
+        self.findings.append(&mut findings);
+        self.errors = count_errors(&self.findings);
+        Self { warnings: self.findings.len() - self.errors, ..self }
+    }
+
+    fn of(findings: Vec<Finding>, source: &dyn Source, lessons: Option<usize>) -> Self {
+        Self { lessons, ..Self::default() }.with(findings, source)
     }
 }
 
@@ -56,22 +63,27 @@ pub fn on_disk(workspace: &Workspace) -> Result<Checked> {
         path == config.queue || rule_files.contains(path)
     });
     found.extend(check::lint_notes(disk, &notes, &config.notes));
+    let tracked = workspace.repo.as_ref().and_then(|repo| repo.tracked(|_| true).ok()).unwrap_or_default();
+    found.extend(dead_references(workspace, disk, &snapshot, tracked, &[]));
     Ok(Checked::of(found, disk, Some(snapshot.records.len())))
 }
 
 /// What the commit that is being made brings.
-pub fn staged(workspace: &Workspace) -> Result<Checked> {
-    let repo = workspace.repo()?;
-    let touched = Touched::by(workspace, &repo.staged_changes()?)?;
-    if !touched.ours && touched.notes.is_empty() {
+pub fn staged(stores: &Stores) -> Result<Checked> {
+    let (workspace, repo) = (&stores.project, stores.project.repo()?);
+    let changes = repo.staged_changes()?;
+    let touched = Touched::by(workspace, &changes)?;
+    let guarded = guard::commit::staged(stores, changes)?;
+    if !touched.ours && !touched.references && touched.notes.is_empty() && guarded.is_empty() {
         return Ok(Checked::default());
     }
-    compare(workspace, &repo.staged()?, &touched, Scope::Commit)
+    let tree = repo.staged()?;
+    Ok(compare(workspace, &tree, &touched, Scope::Commit)?.with(guarded, &tree))
 }
 
 /// What HEAD brings since it left `base`.
-pub fn branch(workspace: &Workspace, base: &str) -> Result<Checked> {
-    let repo = workspace.repo()?;
+pub fn branch(stores: &Stores, base: &str, runs_checks: bool) -> Result<Checked> {
+    let (workspace, repo) = (&stores.project, stores.project.repo()?);
     let commit_of = |revision: &str| {
         let error = || Error::new(format!("`{revision}` is not a commit in this repository"));
         repo.commit_of(revision)?
@@ -79,9 +91,10 @@ pub fn branch(workspace: &Workspace, base: &str) -> Result<Checked> {
     };
     let (base, head) = (commit_of(base)?, commit_of("HEAD")?);
     // A forge checks out a pull request merged into its base, so without history the base itself serves.
-    let fork = repo.fork_point(&base, &head)?.unwrap_or(base);
-    let touched = Touched::by(workspace, &repo.changes_between(&fork, &head)?)?;
-    compare(workspace, &repo.tree(Some(&head))?, &touched, Scope::Branch(fork))
+    let fork = repo.fork_point(&base, &head)?.unwrap_or_else(|| base.clone());
+    let (changes, tree) = (repo.changes_between(&fork, &head)?, repo.tree(Some(&head))?);
+    let checked = compare(workspace, &tree, &Touched::by(workspace, &changes)?, Scope::Branch(fork))?;
+    Ok(checked.with(guard::commit::branch(stores, &base, &changes, runs_checks)?, &tree))
 }
 
 enum Scope {
@@ -97,6 +110,9 @@ struct Touched {
     queue: bool,
     notes: Vec<String>,
     records: Vec<String>,
+    /// Whether a rule may now name something that is not there.
+    references: bool,
+    deleted: Vec<String>,
 }
 
 impl Touched {
@@ -127,6 +143,12 @@ impl Touched {
             ours: !named.is_empty() || has_block || may_matter,
             queue: changes.iter().any(|file| file.path == real[0]),
             notes: paths(&notes),
+            references: changes.iter().any(|file| {
+                file.is_deleted()
+                    || tidy::dead::is_manifest(&file.path)
+                    || crate::rules::is_rule_file_name(&file.path)
+            }),
+            deleted: changes.iter().filter(|file| file.is_deleted()).map(|file| file.path.clone()).collect(),
             records,
         })
     }
@@ -136,7 +158,13 @@ impl Touched {
 fn compare(workspace: &Workspace, tree: &Tree, touched: &Touched, scope: Scope) -> Result<Checked> {
     let repo = workspace.repo()?;
     let is_judged = touched.ours || matches!(scope, Scope::Branch(_));
-    let snapshot = if is_judged { Snapshot::load(tree)? } else { Snapshot::default() };
+    // Where none of our files changed, the records are those of the last commit.
+    let records_in = |tree: &Tree| match (is_judged, touched.references) {
+        (true, _) => Snapshot::load(tree),
+        (false, true) => workspace.committed(),
+        (false, false) => Ok(Snapshot::default()),
+    };
+    let snapshot = records_in(tree)?;
     let (parents, is_commit) = match scope {
         Scope::Commit => (repo.next_parents()?, true),
         Scope::Branch(fork) => (vec![fork], false),
@@ -151,7 +179,7 @@ fn compare(workspace: &Workspace, tree: &Tree, touched: &Touched, scope: Scope) 
             match entry(tree) {
                 Some(entry) if may_run(path, entry.mode == "100755") => Hook::Ready,
                 Some(_) => Hook::NotExecutable,
-                // `edit --check` commits the record alone, and the hook may follow.
+                // The record may be committed first, and the script after it.
                 None if is_commit
                     && workspace.disk.root.join(path).is_file()
                     && parents.iter().all(|tree| entry(tree).is_none()) =>
@@ -165,6 +193,16 @@ fn compare(workspace: &Workspace, tree: &Tree, touched: &Touched, scope: Scope) 
         found.extend(
             is_judged.then(|| judge(workspace, tree, snapshot, &others, &hook)).into_iter().flatten(),
         );
+        if touched.references {
+            let leaving = if is_commit { &touched.deleted[..] } else { &[] };
+            found.extend(dead_references(
+                workspace,
+                tree,
+                snapshot,
+                tree.entries.keys().cloned().collect(),
+                leaving,
+            ));
+        }
         found
     };
     let mut found = judge_tree(tree, &snapshot);
@@ -176,7 +214,7 @@ fn compare(workspace: &Workspace, tree: &Tree, touched: &Touched, scope: Scope) 
         if found.is_empty() {
             break;
         }
-        let before = if is_judged { Snapshot::load(parent)? } else { Snapshot::default() };
+        let before = records_in(parent)?;
         earlier_errors += count_errors(&check::take_known(&mut found, &judge_tree(parent, &before)));
     }
     for finding in found.iter_mut().filter(|finding| finding.code == Code::RewordedRule) {
@@ -221,6 +259,20 @@ fn judge(
     let mut found = check::check(&subject);
     found.extend(config.err().map(|finding| *finding));
     found
+}
+
+fn dead_references(
+    workspace: &Workspace,
+    source: &dyn Source,
+    snapshot: &Snapshot,
+    tracked: Vec<String>,
+    leaving: &[String],
+) -> Vec<Finding> {
+    let rules = rules::load_among(workspace, source, snapshot, &tracked);
+    let Some(version) = Version::new(workspace, source, tracked, leaving) else { return Vec::new() };
+    let mut found = tidy::dead::find(&tidy::lines(&rules, &snapshot.records, source), &version);
+    tidy::kept::silence(&mut found, source);
+    found.into_iter().map(check::enforcement::dead_reference).collect()
 }
 
 fn may_run(path: &str, is_executable: bool) -> bool {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+use super::guard::trial::Past;
 use crate::config::routes;
 use crate::error::{Error, Result};
 use crate::files::{Overlay, Snapshot};
@@ -13,7 +14,7 @@ use crate::plan::diff::Diff;
 use crate::plan::message::Message;
 use crate::plan::{Plan, diff};
 use crate::workspace::proposals::Drafter;
-use crate::workspace::{Applied, Knowledge, Operator, Workspace, Writer, naming};
+use crate::workspace::{Applied, Knowledge, Operator, Workspace, Writer, naming, rules};
 use crate::{files, packet};
 
 pub enum Answer {
@@ -28,7 +29,7 @@ pub enum Which<'a> {
     AllOpen,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Decided {
     pub lessons: Vec<Outcome>,
     #[serde(flatten)]
@@ -36,6 +37,18 @@ pub struct Decided {
     /// The part of the diff that agents will read.
     #[serde(skip)]
     pub rule_diff: Diff,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guarding: Option<Guarding>,
+    /// Lessons that are ready and have no record yet, which `approve --all` leaves alone.
+    #[serde(skip)]
+    pub unqueued: usize,
+}
+
+/// What is enforced of a lesson after an edit.
+#[derive(Debug, Serialize)]
+pub struct Guarding {
+    pub does: Vec<String>,
+    pub past: Past,
 }
 
 /// A lesson after a decision.
@@ -49,21 +62,35 @@ pub struct Outcome {
     pub state: State,
     pub target: Option<String>,
     pub pinned: bool,
+    /// The rule file in which a person wrote it by hand.
+    pub written_in: Option<String>,
 }
 
 impl Outcome {
     pub fn of(record: &Record, changed: bool) -> Self {
         let action = record.history().last().filter(|_| changed).map(|step| step.action);
         let (id, review, state, pinned) = (record.id, record.review(), record.state(), record.pinned);
-        Self { id, title: record.title.clone(), action, review, state, target: record.target.clone(), pinned }
+        Self {
+            id,
+            title: record.title.clone(),
+            action,
+            review,
+            state,
+            target: record.target.clone(),
+            pinned,
+            written_in: record.written_in.clone(),
+        }
     }
 }
 
 /// The amendment that `--text` and `--to` ask for.
 pub fn amendment(workspace: &Workspace, text: Option<&str>, to: Option<&str>) -> Result<Amendment> {
     let config = &workspace.config;
-    let target = |to: &str| match routes::rule_path(to) {
+    let target = |to: &str| match routes::rule_path(&workspace.disk.relative(to)) {
         _ if to.eq_ignore_ascii_case("packet") => Ok(None),
+        _ if workspace.is_personal => {
+            Err(Error::new("a personal lesson goes into no rule file").hint("leave --to out"))
+        }
         Ok(path)
             if path == config.queue || config.notes.is_note(&path) && !config.routes.is_playbook(&path) =>
         {
@@ -91,27 +118,49 @@ fn require_no_twin(workspace: &Workspace, path: &str) -> Result<()> {
 pub fn run(workspace: &Workspace, which: Which<'_>, answer: &Answer, by: Option<&str>) -> Result<Decided> {
     let operator = workspace.operator(by)?;
     let mut writer = Writer::open(workspace)?;
-    let (changes, lessons) = decide(&writer, which, answer, &operator)?;
+    let (changes, lessons, unqueued) = decide(&writer, which, answer, &operator)?;
     let place_is_named = matches!(answer, Answer::Approve(Amendment { target: Some(_), .. }));
-    commit(&mut writer, &changes, lessons, place_is_named, &operator)
+    Ok(Decided { unqueued, ..commit(&mut writer, &changes, lessons, place_is_named, &operator)? })
 }
 
-/// The changes that an answer calls for, and each lesson as it will be.
+/// The changes that an answer calls for, each lesson as it will be, and how many ready ones it leaves.
 fn decide(
     writer: &Writer<'_>,
     which: Which<'_>,
     answer: &Answer,
     operator: &Operator,
-) -> Result<(Vec<Change>, Vec<Outcome>)> {
+) -> Result<(Vec<Change>, Vec<Outcome>, usize)> {
     let (workspace, stored) = (writer.workspace, &writer.snapshot);
     let knowledge = Knowledge::load(workspace, writer.files(), stored)?;
     let survey = knowledge.survey(&stored.records);
+    // A rule that was written by hand has a record from the moment that it needs one.
+    let (mut stored, mut unqueued) = (stored.clone(), 0);
+    let mut name = |typed: &String| {
+        let candidate = naming::candidate(&writer.snapshot, &survey, typed);
+        let is_in_notes = candidate
+            .as_ref()
+            .is_ok_and(|it| writer.snapshot.get(it.id).is_none_or(|record| record.written_in.is_none()));
+        if !is_in_notes || matches!(answer, Answer::Retire { .. }) {
+            match naming::lesson(workspace, &writer.snapshot, typed) {
+                Ok(record) => {
+                    stored.apply(&[Change::create(record.clone())]);
+                    return Ok(record.id);
+                }
+                Err(error)
+                    if candidate.is_err()
+                        && knowledge.rules.written().any(|line| line.passage.id.answers_to(typed)) =>
+                {
+                    return Err(error);
+                }
+                Err(_) => {}
+            }
+        }
+        candidate.map(|candidate| candidate.id)
+    };
     let ids = distinct(match which {
-        Which::Named(typed) => typed
-            .iter()
-            .map(|typed| Ok(naming::candidate(stored, &survey, typed)?.id))
-            .collect::<Result<_>>()?,
+        Which::Named(typed) => typed.iter().map(&mut name).collect::<Result<_>>()?,
         Which::AllOpen => {
+            unqueued = survey.to_propose(workspace.config.reflect.open_proposals).0.len();
             let mut open: Vec<_> =
                 stored.records.iter().filter(|record| record.request().is_some()).collect();
             open.sort_by_key(|record| {
@@ -166,8 +215,8 @@ fn decide(
     }
     let own = |snapshot: &Snapshot, id| snapshot.get(id).filter(|record| record.id == id).cloned();
     let changes =
-        distinct(touched).into_iter().map(|id| Change { before: own(stored, id), after: own(&now, id) });
-    Ok((changes.collect(), outcomes))
+        distinct(touched).into_iter().map(|id| Change { before: own(&stored, id), after: own(&now, id) });
+    Ok((changes.collect(), outcomes, unqueued))
 }
 
 fn distinct(mut ids: Vec<Id>) -> Vec<Id> {
@@ -192,14 +241,23 @@ fn require_amendable(snapshot: &Snapshot, record: &Record, amendment: &Amendment
 pub fn commit(
     writer: &mut Writer<'_>,
     changes: &[Change],
-    lessons: Vec<Outcome>,
+    mut lessons: Vec<Outcome>,
     place_is_named: bool,
     operator: &Operator,
 ) -> Result<Decided> {
     if changes.is_empty() {
-        return Ok(Decided { lessons, applied: writer.nothing(), rule_diff: Diff::default() });
+        return Ok(Decided { lessons, applied: writer.nothing(), ..Decided::default() });
     }
-    let workspace = writer.workspace;
+    let (workspace, changes) = (writer.workspace, &mut changes.to_vec()[..]);
+    let remarks =
+        rules::settle(&rules::load(workspace, writer.files(), &writer.snapshot), changes, place_is_named);
+    writer.warnings.extend(remarks);
+    for after in changes.iter().filter_map(|change| change.after.as_ref()) {
+        lessons
+            .iter_mut()
+            .filter(|lesson| lesson.id == after.id)
+            .for_each(|lesson| *lesson = Outcome::of(after, true));
+    }
     let after = changes.iter().filter_map(|change| change.after.as_ref());
     writer.warnings.extend(after.filter_map(|record| packet::oversized(record, &workspace.config.packet)));
     let mut rules = Plan::default();
@@ -225,7 +283,12 @@ pub fn commit(
             .push(format!("{gauge}, so part of it is cut off; `--to packet` takes no room in a file"));
     }
     let applied = writer.change(changes, operator.sign(message(changes)))?;
-    Ok(Decided { lessons, applied, rule_diff: diff::render(&rule_changes, workspace.prefix()) })
+    Ok(Decided {
+        lessons,
+        applied,
+        rule_diff: diff::render(&rule_changes, workspace.prefix()),
+        ..Decided::default()
+    })
 }
 
 /// The commit message for decisions, read from the last line of each record's history.

@@ -1,5 +1,7 @@
 //! Runs the checks, and records what they proved.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use crate::edge::check_script::Ran;
@@ -41,6 +43,14 @@ pub struct Check {
     pub reason: Option<String>,
     /// The end of what the hook printed, unless it passed.
     pub output: Vec<String>,
+}
+
+/// Lets hooks run the checks' scripts, as they are now, in this clone. Gives their paths.
+pub fn trust(workspace: &Workspace, by: Option<&str>) -> Result<Vec<String>> {
+    workspace.operator(by)?;
+    let scripts: BTreeSet<_> =
+        workspace.in_force()?.rules.into_iter().filter_map(|rule| rule.check).collect();
+    scripts.into_iter().map(|script| workspace.trust(&script).map(|()| script)).collect()
 }
 
 pub fn run(workspace: &Workspace, run: Option<&str>) -> Result<Enforced> {

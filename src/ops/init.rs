@@ -2,11 +2,17 @@
 
 use std::path::Path;
 
+use minijinja::context;
+use serde::Serialize;
+
+use crate::agents::{self, Agent};
 use crate::config::{self, Config};
+use crate::edge::env;
 use crate::edge::store::{Disk, put};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::formats::{teach, templates};
+use crate::files::{self, Source};
+use crate::formats::{record_file, teach, templates};
+use crate::install::connection::Connection;
 use crate::plan::message::Message;
 use crate::plan::{Plan, Role};
 use crate::workspace::{Applied, Workspace, Writer};
@@ -24,20 +30,81 @@ pub fn choose(found: Workspace, dir: &Path, here: bool) -> Workspace {
     Workspace { dry_run: found.dry_run, ..Workspace::with_config(found.env, Disk { root }, defaults) }
 }
 
-pub fn run(workspace: &Workspace) -> Result<Applied> {
-    let mut plan = Plan::default();
-    let notes_dir = workspace.config.notes.dir.clone();
-    plan.edit(config::PATH, Role::Setup, |file| {
-        Ok(Some(file.unwrap_or(templates::CONFIG.as_bytes()).to_vec()))
-    });
-    plan.edit(&workspace.config.routes.rule.file, Role::Setup, move |file| {
-        teach::add(file, &notes_dir).map(Some)
-    });
-    if workspace.repo.is_none() {
-        return without_git(workspace, &plan);
+#[derive(Debug, Serialize)]
+pub struct Initialised {
+    #[serde(flatten)]
+    pub applied: Applied,
+    /// It was set up now, with the settings for a code repository.
+    pub is_for_code: bool,
+    /// The agents that are used here, or installed on this machine, and not connected yet.
+    pub unconnected: Vec<Agent>,
+}
+
+pub fn run(workspace: &Workspace) -> Result<Initialised> {
+    let is_for_code = workspace.disk.read(config::PATH)?.is_none() && holds_code(workspace);
+    let (mut plan, mut settings, mut text) =
+        (Plan::default(), workspace.config.clone(), templates::CONFIG.to_owned());
+    if is_for_code {
+        // A new AGENTS.md beside a lone CLAUDE.md would be a second rule file that Claude Code does not read.
+        let exists = |path: &str| workspace.disk.root.join(path).is_file();
+        let has_only_claude = exists("CLAUDE.md")
+            && !exists("AGENTS.md")
+            && used(workspace).iter().all(|agent| *agent == Agent::Claude);
+        text = templates::render(
+            templates::CONFIG_FOR_CODE,
+            context! { file => if has_only_claude { "CLAUDE.md" } else { "AGENTS.md" } },
+        );
+        settings = Config::parse(text.as_bytes()).map_err(|flaw| flaw.in_file(config::PATH))?;
+        plan.edit(".lessons/.gitignore", Role::Setup, |file| {
+            Ok(Some([b"/notes/\n", file.unwrap_or_default()].concat()))
+        });
     }
+    plan.edit(config::PATH, Role::Setup, move |file| Ok(Some(file.unwrap_or(text.as_bytes()).to_vec())));
+    if !workspace.is_personal {
+        plan.edit(&settings.routes.rule.file, Role::Setup, move |file| {
+            teach::add(file, &settings.notes.dir).map(Some)
+        });
+    }
+    let is_connected = |agent: &Agent| {
+        Connection::of(&workspace.disk.root, *agent)
+            .is_ok_and(|it| !it.files.is_empty() && it.missing.is_empty())
+    };
+    let unconnected = used(workspace).into_iter().filter(|agent| !is_connected(agent)).collect();
     let why = "Agents are taught to write a lesson down when they are corrected.".to_owned();
-    Writer::open(workspace)?.apply(&plan, &[], Message::new("Set up lessons").paragraph([why]))
+    let applied = match workspace.repo {
+        Some(_) => {
+            Writer::open(workspace)?.apply(&plan, &[], Message::new("Set up lessons").paragraph([why]))?
+        }
+        None => without_git(workspace, &plan)?,
+    };
+    Ok(Initialised { applied, is_for_code, unconnected })
+}
+
+/// Whether the repository is a project that agents work on, and not the home of one that keeps notes.
+fn holds_code(workspace: &Workspace) -> bool {
+    let exists = |path: &str| workspace.disk.root.join(path).exists();
+    let has_notes =
+        || exists(&workspace.config.notes.dir) && !workspace.note_files(&|_| false).load().days.is_empty();
+    let is_code = |path: &str| !path.starts_with('.') && !path.to_lowercase().ends_with(".md");
+    let tracks_code = || {
+        workspace.repo.as_ref().is_some_and(|repo| repo.tracked(is_code).is_ok_and(|files| !files.is_empty()))
+    };
+    !agents::used(&exists).contains(&Agent::OpenClaw)
+        && !exists(record_file::DIR)
+        && tracks_code()
+        && !has_notes()
+}
+
+/// Codex leaves no trace in a workspace, so a coding agent that is installed counts too.
+fn used(workspace: &Workspace) -> Vec<Agent> {
+    let traced = agents::used(&|path| workspace.disk.root.join(path).exists());
+    let is_installed = |agent: Agent| {
+        !traced.contains(&Agent::OpenClaw) && agent.can_deny() && env::find_program(agent.as_str()).is_some()
+    };
+    let is_used = |agent: &Agent| {
+        traced.contains(agent) || workspace.env.client() == Some(*agent) || is_installed(*agent)
+    };
+    Agent::ALL.iter().copied().filter(is_used).collect()
 }
 
 /// Notes can be taken and read before there is a repository.

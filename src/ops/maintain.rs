@@ -92,7 +92,8 @@ pub fn run(workspace: &Workspace) -> Result<Maintained> {
     }
     done.adopt(&mut writer)?;
     let knowledge = Knowledge::load(workspace, writer.files(), &writer.snapshot)?;
-    done.warnings.extend(workspace.note_files(&|_| false).keep(&knowledge.notes).err().map(|it| it.in_one_line()));
+    done.warnings
+        .extend(workspace.note_files(&|_| false).keep(&knowledge.notes).err().map(|it| it.in_one_line()));
     let due = due::steps(workspace, writer.files(), &writer.snapshot, &knowledge)?;
     done.warnings.extend(knowledge.warnings.iter().chain(&due.warnings).map(ToString::to_string));
     done.weighed = Some(due.weighed);
@@ -104,7 +105,9 @@ pub fn run(workspace: &Workspace) -> Result<Maintained> {
     } else {
         // The evidence comes first and apart, so that reverting a step does not take it along.
         let changes_a_record = !(due.steps.is_empty() && done.steps.is_empty());
-        if !filings.is_empty() && (changes_a_record || workspace.config.ledger.daily && !has_filed_today(workspace)?) {
+        if !filings.is_empty()
+            && (changes_a_record || workspace.config.ledger.daily && !has_filed_today(workspace)?)
+        {
             done.file(&mut writer, filings);
         }
         done.commit(&mut writer, due.steps);

@@ -25,8 +25,8 @@ pub struct Report {
     pub warnings: Vec<String>,
 }
 
-pub fn run(workspace: &Workspace, file: Option<&Path>) -> Result<Report> {
-    file.map(require_replaceable).transpose()?;
+pub fn run(workspace: &Workspace, file: Option<&Path>, force: bool) -> Result<Report> {
+    file.filter(|_| !force).map(require_replaceable).transpose()?;
     let page = Page::load(workspace)?;
     let html = html::render(&page);
     if let Some(file) = file.filter(|_| !workspace.dry_run) {
@@ -47,16 +47,14 @@ pub fn run(workspace: &Workspace, file: Option<&Path>) -> Result<Report> {
 
 /// A slip such as `--out AGENTS.md` must not cost a file that Git may not hold.
 fn require_replaceable(file: &Path) -> Result<()> {
-    let is_a_page =
-        file.extension().is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"));
     let is_other =
         |bytes: Vec<u8>| !bytes.is_empty() && !String::from_utf8_lossy(&bytes).contains(html::GENERATOR);
-    if !is_a_page && file.is_file() && fs::read(file).is_ok_and(is_other) {
+    if file.is_file() && fs::read(file).is_ok_and(is_other) {
         return Err(Error::new(format!(
             "{} exists and is not a report, so it is left as it is",
             file.display()
         ))
-        .hint("give --out a name that ends in .html"));
+        .hint("give --out another name, or add --force"));
     }
     Ok(())
 }

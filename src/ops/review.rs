@@ -4,12 +4,14 @@ use serde::Serialize;
 
 use super::decide::{self, Answer, Decided, Which};
 use super::link::{self, Judge, Linked};
-use super::propose;
+use super::tidy::Active;
+use super::{propose, tidy};
 use crate::error::Result;
 use crate::files::{Snapshot, Source};
 use crate::formats::queue;
-use crate::lesson::{Amendment, Id, Record, Request, Review};
+use crate::lesson::{Amendment, Guard, Id, Record, Request, Review};
 use crate::recurrence::{Neighbour, Question, Seen, Status, Survey};
+use crate::tidy::Finding;
 use crate::workspace::proposals::Drafter;
 use crate::workspace::{Knowledge, Workspace};
 
@@ -21,6 +23,8 @@ pub struct Agenda {
     pub questions: Vec<Question>,
     /// The queue's entries that were written by hand, and have no record yet.
     pub handwritten: usize,
+    /// What could go from the rule files, and the rules that keep being broken.
+    pub findings: Vec<Finding>,
 }
 
 /// A request that waits for a decision.
@@ -38,10 +42,23 @@ pub struct Waiting {
 }
 
 /// One thing to decide, with what a reviewer needs to see of it.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub enum Item {
-    Request { waiting: Waiting, record: Box<Record>, nearby: Vec<Neighbour> },
-    Question { question: Box<Question>, sightings: Vec<Seen> },
+    Request {
+        waiting: Waiting,
+        record: Box<Record>,
+        nearby: Vec<Neighbour>,
+        /// Its sightings that a reader linked.
+        read: Vec<Seen>,
+    },
+    Finding {
+        finding: Box<Finding>,
+        guard: Option<Guard>,
+    },
+    Question {
+        question: Box<Question>,
+        sightings: Vec<Seen>,
+    },
 }
 
 /// Names an item for as long as a review lasts.
@@ -49,37 +66,59 @@ pub enum Item {
 pub enum Key {
     Request(Id),
     Question(Id, Id),
+    /// The rule, and the finding's key.
+    Finding(Id, Id),
 }
 
 impl Item {
     pub fn key(&self) -> Key {
         match self {
             Self::Request { waiting, .. } => Key::Request(waiting.id),
+            Self::Finding { finding, .. } => finding_key(finding),
             Self::Question { question, .. } => Key::Question(question.id, question.other.id),
         }
     }
 }
+
+fn finding_key(finding: &Finding) -> Key {
+    Key::Finding(finding.rule.id, Id::of_key(&finding.key))
+}
+
+/// How many of the lessons that were seen only once a review offers.
+const SEEN_ONCE: usize = 10;
 
 /// A workspace as it was at one moment.
 pub struct Standpoint<'a> {
     pub workspace: &'a Workspace,
     pub snapshot: Snapshot,
     pub knowledge: Knowledge,
+    /// The strongest lessons that have not recurred count as requests too.
+    pub with_seen_once: bool,
 }
 
 impl<'a> Standpoint<'a> {
     pub fn load(workspace: &'a Workspace) -> Result<Self> {
         let snapshot = workspace.snapshot_or_missing()?;
-        Ok(Self { workspace, knowledge: Knowledge::load(workspace, &workspace.disk, &snapshot)?, snapshot })
+        Ok(Self {
+            workspace,
+            knowledge: Knowledge::load(workspace, &workspace.disk, &snapshot)?,
+            snapshot,
+            with_seen_once: false,
+        })
     }
 
     pub fn survey(&self) -> Survey<'_> {
         self.knowledge.survey(&self.snapshot.records)
     }
 
-    pub fn agenda(&self, survey: &Survey<'_>) -> Agenda {
+    pub fn agenda(&self, survey: &Survey<'_>, active: &Active) -> Agenda {
         let (requests, questions) = (self.waiting_requests(survey), self.questions(survey));
-        Agenda { requests, questions, handwritten: self.handwritten() }
+        Agenda {
+            requests,
+            questions,
+            handwritten: self.handwritten(),
+            findings: self.findings(survey, active).0,
+        }
     }
 
     /// A queue that cannot be read is for `check` to report.
@@ -93,26 +132,35 @@ impl<'a> Standpoint<'a> {
     }
 
     /// The first item that `wanted` accepts, and how many it accepts in all.
-    pub fn first(&self, wanted: impl Fn(Key) -> bool) -> Option<(Item, usize)> {
+    pub fn first(&self, wanted: impl Fn(Key) -> bool) -> Result<Option<(Item, usize)>> {
         let survey = self.survey();
         let (mut requests, mut questions) = (self.requests(&survey), self.questions(&survey));
         requests.retain(|record| wanted(Key::Request(record.id)));
         questions.retain(|question| wanted(Key::Question(question.id, question.other.id)));
-        let left = requests.len() + questions.len();
+        let (mut findings, _) = self.findings(&survey, &self.in_force(&survey)?);
+        findings.retain(|finding| wanted(finding_key(finding)));
+        let left = requests.len() + findings.len() + questions.len();
         if let Some(record) = requests.into_iter().next() {
             let nearby = propose::nearby(&survey, record.id, &record.title);
-            return Some((
-                Item::Request { waiting: self.waiting(&record)?, record: Box::new(record), nearby },
-                left,
-            ));
+            let sightings = survey.candidate(record.id).into_iter().flat_map(|it| &it.sightings);
+            let read = sightings.filter(|seen| seen.reading.is_some()).cloned().collect();
+            return Ok(self
+                .waiting(&record)
+                .map(|waiting| (Item::Request { waiting, record: Box::new(record), nearby, read }, left)));
         }
-        let question = questions.into_iter().next()?;
+        if let Some(finding) = findings.into_iter().next() {
+            return Ok(Some((
+                Item::Finding { guard: tidy::suggested_guard(self, &finding), finding: Box::new(finding) },
+                left,
+            )));
+        }
+        let Some(question) = questions.into_iter().next() else { return Ok(None) };
         let home = survey.candidate(question.id);
         let is_its = |seen: &&Seen| {
             seen.id == question.id || home.is_some_and(|it| it.id == question.id) && seen.link.is_certain()
         };
         let sightings = home.into_iter().flat_map(|it| &it.sightings).filter(is_its).cloned().collect();
-        Some((Item::Question { question: Box::new(question), sightings }, left))
+        Ok(Some((Item::Question { question: Box::new(question), sightings }, left)))
     }
 
     /// Each as the record that an answer would act on.
@@ -131,8 +179,18 @@ impl<'a> Standpoint<'a> {
         let drafter = Drafter::new(self.workspace, &self.workspace.disk, &self.knowledge);
         // A record that cannot be read may be the very one that rejected a candidate.
         let is_whole = self.snapshot.require_whole().is_ok();
-        let ready = survey.candidates.iter().filter(|it| is_whole && it.status == Status::Ready);
-        records.extend(ready.map(|candidate| drafter.draft(candidate, None)));
+        let ready = drafter.ready(survey).0.into_iter().filter(|_| is_whole);
+        let mut once: Vec<_> = survey
+            .candidates
+            .iter()
+            .filter(|it| self.with_seen_once && is_whole && it.status == Status::Waiting)
+            .collect();
+        once.sort_by_cached_key(|it| {
+            std::cmp::Reverse((it.days, it.severity, it.as_rule, it.tag, it.last_seen()))
+        });
+        records.extend(
+            ready.chain(once.into_iter().take(SEEN_ONCE)).map(|candidate| drafter.draft(candidate, None)),
+        );
         records
     }
 
@@ -163,13 +221,19 @@ impl<'a> Standpoint<'a> {
 /// Whether an answer would still mean what it meant when `item` was shown. No lock is held while a
 /// person reads, and approving a request that has been withdrawn would do something else.
 pub fn stands(workspace: &Workspace, item: &Item) -> Result<bool> {
-    Ok(match (item, Standpoint::load(workspace)?.first(|key| key == item.key())) {
-        (
-            Item::Request { waiting, record, .. },
-            Some((Item::Request { waiting: now, record: is, .. }, _)),
-        ) => *waiting == now && record.evidence == is.evidence,
-        (_, now) => now.is_some(),
-    })
+    Ok(
+        match (
+            item,
+            Standpoint { with_seen_once: true, ..Standpoint::load(workspace)? }
+                .first(|key| key == item.key())?,
+        ) {
+            (
+                Item::Request { waiting, record, .. },
+                Some((Item::Request { waiting: now, record: is, .. }, _)),
+            ) => *waiting == now && record.evidence == is.evidence,
+            (_, now) => now.is_some(),
+        },
+    )
 }
 
 /// What approving would do, by the plan that would do it.

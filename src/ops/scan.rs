@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::lesson::Warning;
 use crate::notes::PassedOver;
 use crate::recurrence::{Candidate, Survey};
+use crate::reflect::Unread;
 use crate::workspace::{Knowledge, Workspace};
 
 #[derive(Debug, Serialize)]
@@ -21,6 +22,8 @@ pub struct Scanned {
     pub passed_over: Option<Vec<PassedOver>>,
     /// What may hold lessons and gave none, each with what to do about it.
     pub hints: Vec<String>,
+    /// How much of the notes no reader has seen.
+    pub unread: Unread,
     pub warnings: Vec<Warning>,
 }
 
@@ -29,7 +32,7 @@ pub fn run(workspace: &Workspace, verbose: bool) -> Result<Scanned> {
     let snapshot = workspace.snapshot()?;
     let knowledge = Knowledge::load(workspace, &workspace.disk, &snapshot)?;
     let Survey { candidates, warnings: citations, .. } = knowledge.survey(&snapshot.records);
-    let Knowledge { notes, mut warnings, .. } = knowledge;
+    let Knowledge { notes, unread, mut warnings, .. } = knowledge;
     warnings.extend(citations);
     let files_passed_over = notes.passed_over.iter().filter(|passed| passed.line.is_none()).count();
     Ok(Scanned {
@@ -39,6 +42,7 @@ pub fn run(workspace: &Workspace, verbose: bool) -> Result<Scanned> {
         items_passed_over: notes.passed_over.len() - files_passed_over,
         passed_over: verbose.then_some(notes.passed_over),
         hints: notes.hints,
+        unread,
         warnings,
     })
 }

@@ -3,15 +3,16 @@
 use serde::Serialize;
 
 use super::review::{Agenda, Standpoint};
+use super::trouble::{self, Trouble};
 use crate::config::ReviewMode;
 use crate::error::Result;
 use crate::formats::size::Gauge;
-use crate::lesson::{Day, Id, State, Warning};
+use crate::lesson::{Day, Id, Warning};
 use crate::lifecycle::{self, Debt};
 use crate::recurrence::{Candidate, Survey};
+use crate::reflect::Unread;
 use crate::report::Trend;
 use crate::workspace::Workspace;
-use crate::workspace::assess::Track;
 use crate::{recurrence, report};
 
 #[derive(Debug, Serialize)]
@@ -23,6 +24,9 @@ pub struct Status {
     pub notes: usize,
     /// How many distinct lessons they and the records hold.
     pub noted: usize,
+    pub going_wrong: Vec<Trouble>,
+    /// How much of the notes no reader has seen.
+    pub unread: Unread,
     #[serde(flatten)]
     pub agenda: Agenda,
     pub states: Vec<Trend>,
@@ -55,10 +59,10 @@ pub struct Next {
 pub fn run(workspace: &Workspace) -> Result<Status> {
     let standpoint = Standpoint::load(workspace)?;
     let (survey, records, config) = (standpoint.survey(), &standpoint.snapshot.records, &workspace.config);
-    let track = Track::load(workspace, &workspace.disk)?;
-    // No other lesson can be debt.
-    let active: Vec<_> = records.iter().filter(|record| record.state() == State::Active).cloned().collect();
-    let mut assessed = track.assess(workspace, &active, &standpoint.knowledge, &survey)?;
+    let active = standpoint.in_force(&survey)?;
+    let agenda = standpoint.agenda(&survey, &active);
+    let going_wrong = trouble::find(&survey, &active, &agenda, config);
+    let super::tidy::Active { mut assessed, track, .. } = active;
     assessed.debt.sort_by_key(|debt| std::cmp::Reverse(debt.occurrences.len()));
     let due = track.observe(workspace, &standpoint.knowledge, &survey, |observer| {
         lifecycle::steps(records, observer, &config.routes.rule.file)
@@ -69,7 +73,9 @@ pub fn run(workspace: &Workspace) -> Result<Status> {
         set_up: workspace.disk.is_set_up(),
         notes: standpoint.knowledge.notes.files,
         noted: survey.candidates.len(),
-        agenda: standpoint.agenda(&survey),
+        going_wrong,
+        unread: standpoint.knowledge.unread,
+        agenda,
         states: report::trends(records, workspace.env.now()),
         debt: assessed.debt,
         one_day_short: one_day_short(workspace, &survey),
@@ -104,7 +110,7 @@ impl Status {
     /// The most pressing command.
     fn next(&self, is_damaged: bool) -> Option<Next> {
         let next = |command: &str, why| Some(Next { command: format!("lessons {command}"), why });
-        let Agenda { requests, questions, handwritten } = &self.agenda;
+        let Agenda { requests, questions, handwritten, findings } = &self.agenda;
         let is_behind = !self.due.is_empty() || self.unsent > Some(0) || !requests.is_empty();
         if is_damaged {
             next("check", "says what is wrong with the records")
@@ -114,18 +120,22 @@ impl Status {
             next("pr", "opens or updates the pull requests")
         } else if !requests.is_empty() {
             next("review", "decides each with one key")
+        } else if !findings.is_empty() {
+            next("review", "shows what to do about each rule, as a diff")
         } else if !self.due.is_empty() {
             next("maintain", "commits what is due")
         } else if questions.iter().any(|question| question.other.comparison.is_repeat()) {
             next("review", "answers each question with one key")
         } else if let Some(debt) = self.debt.first() {
-            next(&format!("show {}", debt.id), "lists the repeats; reword it, or give it a check")
+            next(&format!("show {}", debt.id), "lists the repeats; reword it, or give it a guard")
         } else if self.sizes.iter().any(Gauge::is_over) {
             next("list --state decaying", "shows rules that you may no longer need")
         } else if !questions.is_empty() {
             next("review", "answers each question with one key")
         } else if !self.set_up {
             next("init", "teaches your agents to write their lessons down")
+        } else if self.unread.characters > 0 {
+            next("reflect", "has your agent read the notes, and find repeats in other words")
         } else if self.noted == 0 {
             next("note \"TEXT\" --tag rule", "writes a first lesson down")
         } else {

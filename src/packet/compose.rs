@@ -93,7 +93,8 @@ impl Draft<'_> {
         let counts = (self.rows, self.omitted);
         let is_fallback = reason == Reason::Fallback;
         (self.rows, self.omitted) = (self.rows + 1, self.omitted - usize::from(!is_fallback));
-        if self.add(|draft| &mut draft.lessons, &row(record, is_fallback, self.personal.contains(&record.id))) {
+        if self.add(|draft| &mut draft.lessons, &row(record, is_fallback, self.personal.contains(&record.id)))
+        {
             return reason;
         }
         (self.rows, self.omitted) = counts;
@@ -103,7 +104,9 @@ impl Draft<'_> {
 
 pub fn compose(ranking: &Ranking<'_>, extras: Extras<'_>, limits: Limits) -> Packet {
     let matched = ranking.eligible.partition_point(|(_, found)| !ranking.has_task || found.score > 0);
-    let mut draft = Draft { personal: &ranking.personal, limits,
+    let mut draft = Draft {
+        personal: &ranking.personal,
+        limits,
         status: extras.status,
         attributes: String::new(),
         notice: String::new(),
@@ -171,7 +174,11 @@ fn row(record: &Record, is_fallback: bool, is_personal: bool) -> String {
     };
     let mark = if is_fallback { " [FALLBACK]" } else { "" };
     let owner = if is_personal { " [PERSONAL]" } else { "" };
-    let paths = if record.paths.is_empty() { String::new() } else { format!(" (for {})", inert(&record.paths.join(", "))) };
+    let paths = if record.paths.is_empty() {
+        String::new()
+    } else {
+        format!(" (for {})", inert(&record.paths.join(", ")))
+    };
     format!("{} [{level}]{owner} {}{paths}{mark}\n", record.id, inert(&record.title))
 }
 

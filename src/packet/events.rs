@@ -18,6 +18,9 @@ pub struct Delivery {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stage: Option<String>,
     pub rows: Vec<Id>,
+    /// Those of them that matched a task, and did not only fill room.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub matched: Vec<Id>,
     pub omitted: usize,
     /// The packet, to the byte.
     pub text: String,
@@ -28,6 +31,8 @@ pub struct Delivery {
 pub struct Emitted {
     pub via: Box<str>,
     pub rows: Box<[Id]>,
+    #[serde(default)]
+    pub matched: Box<[Id]>,
 }
 
 impl Kind for Delivery {

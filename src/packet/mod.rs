@@ -14,7 +14,7 @@ mod tests;
 pub use compose::{Extras, Limits, Packet, compose, oversized};
 pub use events::{Delivery, Emitted, Opinion, Tally, Totals, Vote, tallies, totals};
 pub use paths::Globs;
-pub use rank::{Query, Ranking, Reader, rank};
+pub use rank::{Query, Ranking, Reader, Reason, rank};
 
 use crate::lesson::vocabulary;
 

@@ -76,7 +76,7 @@ pub enum Reason {
     Inactive,
     /// The file that has it, and that the agent loads.
     Loaded(String),
-        /// A routing field and its values.
+    /// A routing field and its values.
     Routed(&'static str, String),
 }
 
@@ -123,17 +123,23 @@ pub fn rank<'a>(
 
     let mentioned = paths::mentioned(&task);
     let has_task = !task.is_empty();
-    let in_project: FxHashSet<Id> = records.iter().filter(|it| !own.is_empty() && it.is_live()).map(|it| it.id).collect();
-    let own: Vec<_> = own.iter().filter(|record| record.is_live() && !in_project.contains(&record.id)).collect();
+    let in_project: FxHashSet<Id> =
+        records.iter().filter(|it| !own.is_empty() && it.is_live()).map(|it| it.id).collect();
+    let own: Vec<_> =
+        own.iter().filter(|record| record.is_live() && !in_project.contains(&record.id)).collect();
     let personal: FxHashSet<Id> = own.iter().map(|record| record.id).collect();
     let (mut admitted, mut excluded) = (Vec::new(), Vec::new());
     for record in records.iter().filter(|record| !personal.contains(&record.id)).chain(own) {
-        let is_routed = [&record.who, &record.stages, &record.scope, &record.paths, &record.topics].iter().any(|it| !it.is_empty());
+        let is_routed = [&record.who, &record.stages, &record.scope, &record.paths, &record.topics]
+            .iter()
+            .any(|it| !it.is_empty());
         let waits_for_touch = reader.is_told_on_touch && paths.is_empty() && !record.paths.is_empty();
         let loaded_from = match &record.written_in {
             _ if personal.contains(&record.id) => None,
             Some(file) => Some(file).filter(|_| !is_routed),
-            None => record.target.as_ref().filter(|file| !has_task && !query.is_touch && reader.has_files && reader.files.contains(*file)),
+            None => record.target.as_ref().filter(|file| {
+                !has_task && !query.is_touch && reader.has_files && reader.files.contains(*file)
+            }),
         };
         let routed = |field, values: &[String]| Reason::Routed(field, values.join(", "));
         let is_elsewhere = !paths.is_empty() && !record.paths.is_empty();
@@ -141,7 +147,9 @@ pub fn rank<'a>(
             Review::Pending | Review::Rejected => Reason::Unapproved(record.review()),
             _ if !record.is_live() => Reason::Inactive,
             _ if query.is_touch && record.paths.is_empty() => Reason::Unmatched,
-            _ if waits_for_touch && globs.first(&record.paths, &mentioned).is_none() => routed("path", &record.paths),
+            _ if waits_for_touch && globs.first(&record.paths, &mentioned).is_none() => {
+                routed("path", &record.paths)
+            }
             _ if loaded_from.is_some() => Reason::Loaded(loaded_from.cloned().unwrap_or_default()),
             _ if !who.admits(&record.who) => routed("role", &record.who),
             _ if !stage.admits(&record.stages) => routed("stage", &record.stages),
@@ -181,7 +189,13 @@ pub fn rank<'a>(
     eligible.sort_by_cached_key(|(record, relevance)| {
         let is_loaded = !has_task && record.target.as_ref().is_some_and(|file| reader.files.contains(file));
         let votes = votes.get(&record.id).copied().unwrap_or_default().net();
-        let need = (has_task && relevance.score > 0, !personal.contains(&record.id), relevance.score, reader.lost.contains(&record.id), !is_loaded);
+        let need = (
+            has_task && relevance.score > 0,
+            !personal.contains(&record.id),
+            relevance.score,
+            reader.lost.contains(&record.id),
+            !is_loaded,
+        );
         (Reverse((need, record.level == Level::Check, votes)), record.id)
     });
     let [who, stage] = [who, stage].map(|facet| facet.likeliest().map(str::to_owned));

@@ -1,5 +1,7 @@
 //! What a run remembers for as long as it lasts. None of it is ever filed.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -21,13 +23,24 @@ pub enum Entry {
         dead_ends: Vec<String>,
     },
     /// A reminder that the client takes only after the tool call that caused it.
-    Owed { text: String },
+    Owed {
+        text: String,
+    },
+    /// How the work tree stood when the run began, so that only the run's own work is judged at its end.
+    Began(Baseline),
     /// The reminders so far were given.
     Reminded,
     /// The context was emptied for other work.
     Cleared,
     /// The context was summarised, and the work goes on.
     Compacted,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Baseline {
+    pub commit: String,
+    /// How often each guard was already broken in each file.
+    pub breaches: BTreeMap<String, usize>,
 }
 
 /// An entry, as the log has it.
@@ -47,6 +60,7 @@ pub struct Memory {
     dead_ends: Vec<String>,
     pub has_had_a_packet: bool,
     pub owed: Vec<String>,
+    pub baseline: Option<Baseline>,
     pub context: Context,
     /// The lessons that compaction took out of the context.
     pub lost: FxHashSet<Id>,
@@ -76,8 +90,9 @@ impl Memory {
                 self.context.knows_of_damage |= status == Status::Degraded;
             }
             Entry::Owed { text } => self.owed.push(text),
- Entry::Reminded => self.owed.clear(),
-Entry::Cleared => (self.context, self.lost) = Default::default(),
+            Entry::Began(baseline) => _ = self.baseline.get_or_insert(baseline),
+            Entry::Reminded => self.owed.clear(),
+            Entry::Cleared => (self.context, self.lost) = Default::default(),
             Entry::Compacted => self.lost.extend(std::mem::take(&mut self.context).rows),
         }
     }

@@ -6,7 +6,7 @@ use super::site::Site;
 use crate::edge::git::branch::Put;
 use crate::files::{Overlay, Source};
 use crate::formats::{block, queue, record_file, templates};
-use crate::lesson::{Detail, Evidence, Record, Request, escaping};
+use crate::lesson::{Detail, Evidence, Link, Record, Request, escaping};
 use crate::ops::propose;
 use crate::plan::diff::FileChange;
 use crate::plan::message::defuse;
@@ -132,12 +132,13 @@ fn sighting(site: &Site<'_>, Evidence { day, path, line, link, text: said }: &Ev
         .filter(|note| (1..=note.split_inclusive(|byte| *byte == b'\n').count()).contains(line));
     let place = wording::shorten(&wording::clean(path), 200).replace('`', "'").replace("<!--", "<!-");
     context! {
-        day => wording::day(*day),
-        place => wording::place(&place, *line),
-        url => pushed.and(site.forge).map(|forge| forge.link(&site.commit, &site.repo.full(path), *line)),
-        is_certain => link.is_certain(),
-        text => text(said, QUOTED.1),
-    }
+            day => wording::day(*day),
+            place => wording::place(&place, *line),
+            url => pushed.and(site.forge).map(|forge| forge.link(&site.commit, &site.repo.full(path), *line)),
+            is_certain => link.is_certain(),
+    is_read => *link == Link::Read,
+            text => text(said, QUOTED.1),
+        }
 }
 
 fn neighbour(near: &Neighbour) -> Value {

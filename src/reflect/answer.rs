@@ -13,6 +13,8 @@ use super::{Known, Mark, Privacy, Sheet, quote};
 use crate::lesson::{Id, escaping, marks};
 use crate::recurrence::{Grouping, Reach};
 use crate::text::{markdown, wording};
+use crate::tidy::Code;
+use crate::tidy::pairs::Judged;
 
 /// The largest answer that is read.
 pub const MAX_BYTES: usize = 1 << 20;
@@ -48,6 +50,7 @@ pub fn check(sheet: &Sheet, answer: &str, at: Timestamp) -> Checked {
         let taken = item.and_then(|item| match sheet.kind {
             Kind::Read => checker.finding(&item),
             Kind::Group => checker.grouping(&item),
+            Kind::Rules => checker.pair(&item),
         });
         match taken {
             Ok(()) => accepted += 1,
@@ -107,6 +110,7 @@ struct Checker<'a> {
     found: Vec<Found>,
     groupings: Vec<(Grouping, Privacy)>,
     grouped: FxHashSet<Id>,
+    pairs: Vec<Judged>,
     /// A line whose finding names a lesson that fewer may see is stored for those few.
     narrowed: FxHashMap<Mark, Privacy>,
 }
@@ -119,7 +123,7 @@ impl<'a> Checker<'a> {
         }
         let known = sheet.known.iter().map(|known| (known.id, known)).collect();
         let (found, groupings, grouped, narrowed) = Default::default();
-        Self { sheet, lines, known, found, groupings, grouped, narrowed }
+        Self { sheet, lines, known, found, groupings, grouped, narrowed, pairs: Vec::new() }
     }
 
     fn finding(&mut self, item: &Object) -> Result<(), String> {
@@ -210,6 +214,19 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    fn pair(&mut self, item: &Object) -> Result<(), String> {
+        let given = [Code::Duplicate, Code::Conflict]
+            .into_iter()
+            .find_map(|code| Some((code, item.get(code.as_str())?.as_array()?)));
+        let (code, typed) = given.ok_or("it has no list under \"duplicate\" or \"conflict\"")?;
+        let named = typed.iter().map(|id| Ok(self.named(id.as_str().unwrap_or_default())?.id));
+        match named.collect::<Result<Vec<_>, String>>()?[..] {
+            [a, b] if a != b => self.pairs.push(Judged { rules: [a, b], code }),
+            _ => return Err("a pair is two different rules".to_owned()),
+        }
+        Ok(())
+    }
+
     fn named(&self, typed: &str) -> Result<&'a Known, String> {
         let id = format!("L-{}", Id::typed_digits(typed)).parse().ok();
         let known = id.and_then(|id: Id| self.known.get(&id).copied());
@@ -229,6 +246,9 @@ impl<'a> Checker<'a> {
         }
         for (grouping, privacy) in self.groupings {
             files.entry(privacy).or_default().groupings.push(grouping);
+        }
+        for pair in self.pairs {
+            files.entry(Privacy::Shared).or_default().pairs.push(pair);
         }
         files.values_mut().for_each(|file| (file.sheet, file.at) = (self.sheet.id.clone(), at));
         files

@@ -15,7 +15,8 @@ use crate::error::Flaw;
 use crate::formats::templates;
 use crate::lesson::{Day, Id, MAX_LESSON_CHARS, escaping};
 use crate::recurrence::{Grouping, Reach};
-use crate::text::{decode, document, markdown, wording};
+use crate::text::{decode, markdown, wording};
+use crate::tidy::pairs::Judged;
 
 const TEMPLATE: &str = include_str!("../../templates/findings.md");
 
@@ -28,6 +29,7 @@ pub const MAX_MEMBERS: usize = 100;
 
 const MARKS_IN_A_ROW: usize = 12;
 
+const PAIR_HEADING: &str = "Pair";
 const GROUP_HEADING: &str = "Group";
 
 /// What was taken from one answer.
@@ -40,6 +42,7 @@ pub struct Answered {
     pub session_days: BTreeSet<Day>,
     pub found: Vec<Found>,
     pub groupings: Vec<Grouping>,
+    pub pairs: Vec<Judged>,
 }
 
 /// A finding, at the place that its line had when it was read.
@@ -70,7 +73,10 @@ pub fn render(answered: &Answered) -> (String, String) {
         ];
         (GROUP_HEADING.to_owned(), present(fields))
     });
-    let sections: Vec<_> = answered.found.iter().map(found_section).chain(grouped).collect();
+    let paired = answered.pairs.iter().map(|Judged { rules: [a, b], code }| {
+        (PAIR_HEADING.to_owned(), vec![("kind", code.to_string()), ("members", format!("{a} {b}"))])
+    });
+    let sections: Vec<_> = answered.found.iter().map(found_section).chain(grouped).chain(paired).collect();
     let row = |marks: &[Mark]| marks.iter().map(Id::digits).collect::<Vec<_>>().join(" ");
     let values = context! {
         format => FORMAT,
@@ -143,6 +149,9 @@ pub fn parse(bytes: &[u8]) -> Result<(Answered, Vec<Flaw>), Flaw> {
     for section in sections(&text[end..], text[..end].lines().count()) {
         let taken = match section.heading.eq_ignore_ascii_case(GROUP_HEADING) {
             true => section.grouping().map(|grouping| answered.groupings.push(grouping)),
+            false if section.heading.eq_ignore_ascii_case(PAIR_HEADING) => {
+                section.pair().map(|pair| answered.pairs.push(pair))
+            }
             false => section.found().map(|found| answered.found.push(found)),
         };
         flaws.extend(taken.err().map(|cause| Flaw::new(section.line, cause)));
@@ -209,14 +218,17 @@ impl Section {
         })
     }
 
+    fn members(&self) -> Result<Vec<Id>, String> {
+        self.text("members")?.split([' ', ',']).filter(|id| !id.is_empty()).map(str::parse).collect()
+    }
+
+    fn pair(&self) -> Result<Judged, String> {
+        let rules = self.members()?.try_into().map_err(|_| "a pair has two members")?;
+        Ok(Judged { rules, code: self.value("kind")?.ok_or("`kind` is missing")? })
+    }
+
     fn grouping(&self) -> Result<Grouping, String> {
-        let members = self.text("members")?;
-        let members = members.split([' ', ',']).filter(|id| !id.is_empty()).map(str::parse);
-        Ok(Grouping {
-            members: members.collect::<Result<_, _>>()?,
-            sentence: self.text("lesson")?,
-            reach: self.value("kind")?,
-        })
+        Ok(Grouping { members: self.members()?, sentence: self.text("lesson")?, reach: self.value("kind")? })
     }
 
     fn text(&self, key: &str) -> Result<String, String> {

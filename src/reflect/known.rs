@@ -7,9 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Mark, Privacy, Readings};
-use crate::lesson::{Id, Link, Tag};
+use crate::lesson::{Id, Link, Record, Tag};
 use crate::matching::{Index, Matcher};
 use crate::recurrence::{Candidate, Seen, Standing, Status, Survey};
+use crate::rules::Rules;
 use crate::text::wording;
 
 /// The most of a lesson that a sheet shows.
@@ -109,6 +110,19 @@ pub fn known_lessons(
         by_hand.into_iter().filter(|rule| survey.candidate(rule.id).is_none() && listed.insert(rule.id));
     known.extend(others.map(|rule| Known { is_written_by_hand: true, ..rule }));
     known
+}
+
+/// The rules in force, by hand or by us, each with the mark of having been compared with the others.
+pub fn known_rules(records: &[Record], rules: &Rules) -> Vec<Known> {
+    let by_hand = rules.written().filter(|it| it.is_instruction).map(|it| (it.id(), &it.passage.text));
+    let ours =
+        records.iter().filter(|record| record.rule_file().is_some()).map(|record| (record.id, &record.title));
+    let mut listed = FxHashSet::default();
+    let known = |(id, text): (Id, &String)| Known {
+        uncompared: vec![Id::of_key(&format!("paired {text}"))],
+        ..Known::new(id, text)
+    };
+    by_hand.chain(ours).filter(|(id, _)| listed.insert(*id)).map(known).collect()
 }
 
 /// `known`, with those first that share the most words with one of `texts`. Equals keep their order.

@@ -14,7 +14,7 @@ pub mod sheet;
 mod source;
 
 pub use handout::{ATTEMPTS, Handout};
-pub use known::{Known, known_lessons};
+pub use known::{Known, known_lessons, known_rules};
 pub use readings::{Readings, Stored};
 pub use sheet::{Sheet, Size};
 pub use source::{Line, Mark, Marks, Privacy, Source, Unread};

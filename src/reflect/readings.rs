@@ -12,6 +12,7 @@ use crate::lesson::{Day, Id, Record, Sighting, Tag};
 use crate::recurrence::{Finding, Grouping};
 use crate::sessions::Client;
 use crate::text::{markdown, wording};
+use crate::tidy::pairs::Judged;
 
 /// One file of findings.
 pub struct Stored {
@@ -25,6 +26,8 @@ pub struct Readings {
     pub findings: Vec<Finding>,
     /// Oldest first.
     pub groupings: Vec<Grouping>,
+    /// Rules that repeat or contradict each other.
+    pub pairs: Vec<Judged>,
     pub read: Marks,
     /// The days of which a reader has seen a session.
     pub session_days: BTreeSet<Day>,
@@ -46,6 +49,7 @@ impl Readings {
         let mut first = FxHashMap::<_, (usize, Vec<usize>)>::default();
         for (file, Stored { privacy, answered, .. }) in stored.iter().enumerate() {
             readings.read.extend(&answered.read);
+            readings.pairs.extend(&answered.pairs);
             readings.session_days.extend(&answered.session_days);
             for grouping in &answered.groupings {
                 readings.note_wording(Id::of(&grouping.sentence), *privacy);

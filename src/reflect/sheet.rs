@@ -15,6 +15,7 @@ use crate::text::wording;
 const READ: &str = include_str!("../../templates/sheet-read.md");
 const GROUP: &str = include_str!("../../templates/sheet-group.md");
 
+const RULES: &str = include_str!("../../templates/sheet-rules.md");
 /// Known lessons get at most one part in this many of a read sheet. They are sent again with each.
 const KNOWN_ON_READ_SHEET: usize = 8;
 
@@ -40,6 +41,8 @@ vocabulary! {
         Read = "read",
         /// The lessons that are one.
         Group = "group",
+/// The rules in force that repeat or contradict each other.
+Rules = "rules",
     }
 }
 
@@ -113,7 +116,7 @@ impl Sheet {
     pub fn marks(&self) -> Vec<(Mark, Privacy)> {
         match self.kind {
             Kind::Read => self.lines.iter().map(|line| (line.mark, line.privacy)).collect(),
-            Kind::Group => {
+            Kind::Group | Kind::Rules => {
                 let known = self.known.iter();
                 known.flat_map(|it| it.uncompared.iter().map(|mark| (*mark, it.privacy))).collect()
             }
@@ -125,7 +128,7 @@ impl Sheet {
         let mut paths: Vec<_> = self.lines.iter().map(|line| &line.path).collect();
         paths.dedup();
         match paths[..] {
-            [] => format!("{} lessons to group", self.known.len()),
+            [] => format!("{} lessons to compare", self.known.len()),
             [path] => path.clone(),
             [path, ..] => format!("{path} and {} more", paths.len() - 1),
         }
@@ -139,20 +142,25 @@ pub struct Work<'a> {
     pub done: &'a Marks,
     pub since: Option<Day>,
     pub known: &'a [Known],
+    pub rules: &'a [Known],
     pub matcher: &'a Matcher,
 }
 
 impl Work<'_> {
     /// The newest unread lines, and when none are left, the lessons that they gave.
     pub fn next_sheet(&self, size: Size) -> Option<Sheet> {
-        self.read_sheet(size).or_else(|| self.group_sheet(size))
+        self.read_sheet(size).or_else(|| self.comparing_sheet(size))
+    }
+
+    fn comparing_sheet(&self, size: Size) -> Option<Sheet> {
+        self.group_sheet(Kind::Group, size).or_else(|| self.group_sheet(Kind::Rules, size))
     }
 
     /// How many sheets are left, and how many characters they have. What a reader will find is not
     /// known yet, so this takes every sheet to have its full share of known lessons.
     pub fn estimate(&self, unread: &Unread, size: Size) -> (usize, usize) {
         if unread.characters == 0 {
-            return self.group_sheet(size).map_or((0, 0), |sheet| (1, sheet.text.chars().count()));
+            return self.comparing_sheet(size).map_or((0, 0), |sheet| (1, sheet.text.chars().count()));
         }
         let copies = if matches!(size, Size::JsonBytes(_)) { 3 } else { 1 };
         let rows = unread.characters + unread.characters / LINE_NUMBERS_IN_ROWS;
@@ -211,28 +219,31 @@ impl Work<'_> {
         Some(Sheet::new(Kind::Read, body, known, lines))
     }
 
-    fn group_sheet(&self, size: Size) -> Option<Sheet> {
+    fn group_sheet(&self, kind: Kind, size: Size) -> Option<Sheet> {
+        let (all, template) = if kind == Kind::Rules { (self.rules, RULES) } else { (self.known, GROUP) };
         let is_new = |known: &Known| known.uncompared.iter().any(|mark| !self.done.contains(mark));
-        let first = self.known.iter().find(|known| is_new(known))?;
+        let first = all.iter().find(|known| is_new(known))?;
         let render = |new: &[Known], earlier: &[Known]| {
             let [new, earlier] = [new, earlier].map(|list| list.iter().map(known_row).collect::<Vec<_>>());
-            templates::render(GROUP, context! { new, earlier })
+            templates::render(template, context! { new, earlier })
         };
         let room = size.most().saturating_sub(frame(size, &render(&[], std::slice::from_ref(first))));
         let for_earlier = size.most() / EARLIER_ON_GROUP_SHEET;
-        let waiting = self.known.iter().filter(|known| is_new(known)).collect();
+        let waiting = all.iter().filter(|known| is_new(known)).collect();
         let mut new = self.nearest_within(waiting, &[&first.text], size, room.saturating_sub(for_earlier));
-        new.reverse();
+        if kind == Kind::Group {
+            new.reverse();
+        }
 
         let is_other = |known: &&Known| new.iter().all(|listed| listed.id != known.id);
         let texts: Vec<_> = new.iter().map(|known| known.text.as_str()).collect();
         let mut earlier =
-            self.nearest_within(self.known.iter().filter(is_other).collect(), &texts, size, for_earlier);
+            self.nearest_within(all.iter().filter(is_other).collect(), &texts, size, for_earlier);
         // Those that did not fit among the new ones get a turn of their own.
         earlier.iter_mut().for_each(|known| known.uncompared.clear());
         let body = render(&new, &earlier);
         new.append(&mut earlier);
-        (new.len() > 1).then(|| Sheet::new(Kind::Group, body, new, Vec::new()))
+        (new.len() > 1).then(|| Sheet::new(kind, body, new, Vec::new()))
     }
 
     /// All of `known` if they fit in `room`, else those nearest to `texts`, and one at the least.

@@ -23,6 +23,7 @@ const TEMPLATES: [(&str, &str); 4] = [
 pub fn render(page: &impl Serialize) -> String {
     let mut engine = templates::engine();
     engine.add_global("generator", Value::from_safe_string(GENERATOR.to_owned()));
+    engine.add_global("fewest", Rate::FEWEST_SHOWN);
     engine.add_filter("prose", prose);
     engine.add_filter("shorten", |text: &str, most: usize| wording::shorten(text, most));
     engine.add_filter("number", wording::thousands);
@@ -51,7 +52,7 @@ fn prose(text: &str) -> Value {
 
 fn percent(rate: &Value) -> String {
     let field = |name| rate.get_attr(name).ok().and_then(|value| value.as_usize()).unwrap_or_default();
-    Rate { failures: field("failures"), of: field("of") }.to_string()
+    format!("{:.0}%", Rate { failures: field("failures"), of: field("of") }.percent())
 }
 
 /// Such as "9 Mar 2026".

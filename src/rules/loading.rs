@@ -41,7 +41,8 @@ pub fn is_rule_file_name(path: &str) -> bool {
 /// The files that `agents` load, by their real paths. `tracked` holds at least the rule files in subfolders.
 pub fn load(source: &dyn Source, agents: &[Agent], tracked: &[String]) -> BTreeMap<String, Loading> {
     let starts: Vec<_> = agents.iter().map(|agent| (*agent, own_files(source, *agent, tracked))).collect();
-    let mut names: Vec<_> = starts.iter().flat_map(|(_, files)| files).map(|(name, _)| name.clone()).collect();
+    let mut names: Vec<_> =
+        starts.iter().flat_map(|(_, files)| files).map(|(name, _)| name.clone()).collect();
     names.sort_unstable();
     names.dedup();
     let mut contents: BTreeMap<_, _> = names.iter().cloned().zip(source.read_many(&names)).collect();
@@ -50,10 +51,13 @@ pub fn load(source: &dyn Source, agents: &[Agent], tracked: &[String]) -> BTreeM
         let mut pending: VecDeque<_> = own.into_iter().map(|(name, scope)| (name, scope, 0)).collect();
         while let Some((name, scope, hops)) = pending.pop_front() {
             let is_outside = name.starts_with(['/', '~']) || name.starts_with("../");
-            let read = (!is_outside).then(|| &*contents.entry(name.clone()).or_insert_with(|| source.read(&name)));
+            let read =
+                (!is_outside).then(|| &*contents.entry(name.clone()).or_insert_with(|| source.read(&name)));
             let (path, content) = match read {
                 Some(Ok(None)) => continue,
-                Some(Ok(Some(content))) => (source.resolve(&name).unwrap_or(name.clone()), Some(content.clone())),
+                Some(Ok(Some(content))) => {
+                    (source.resolve(&name).unwrap_or(name.clone()), Some(content.clone()))
+                }
                 Some(Err(_)) | None => (name.clone(), None),
             };
             let scope = scope.unwrap_or_else(|| scope_in_front_matter(&name, content.as_deref()));
@@ -65,7 +69,8 @@ pub fn load(source: &dyn Source, agents: &[Agent], tracked: &[String]) -> BTreeM
                 None => file.loaded.push(Loaded { agent, scope: scope.clone() }),
             }
             if agent.client().follows_imports && hops < IMPORT_HOPS {
-                let imports = agents::loading::imports_in(&decode(file.content.as_deref().unwrap_or_default()));
+                let imports =
+                    agents::loading::imports_in(&decode(file.content.as_deref().unwrap_or_default()));
                 let beside = |import: &String| super::beside(&name, import);
                 pending.extend(imports.iter().map(|import| (beside(import), Some(scope.clone()), hops + 1)));
             }
@@ -81,12 +86,16 @@ fn own_files(source: &dyn Source, agent: Agent, tracked: &[String]) -> Vec<(Stri
         let (dir, name) = path.rsplit_once('/')?;
         // Where a file at the root turns AGENTS.md off for Claude Code, the nested ones are off too.
         let is_off = agent == Agent::Claude && name == "AGENTS.md" && !at_root.iter().any(|it| it == name);
-        let is_overridden =
-            || agent == Agent::Codex && name == "AGENTS.md" && tracked.contains(&format!("{dir}/AGENTS.override.md"));
+        let is_overridden = || {
+            agent == Agent::Codex
+                && name == "AGENTS.md"
+                && tracked.contains(&format!("{dir}/AGENTS.override.md"))
+        };
         (client.nested.contains(&name) && !is_off && !is_overridden())
             .then(|| (path.clone(), Some(Scope::Folder(dir.to_owned()))))
     });
-    let scoped = client.scoped_rules.iter().flat_map(|rules| source.list(rules.place().0).unwrap_or_default());
+    let scoped =
+        client.scoped_rules.iter().flat_map(|rules| source.list(rules.place().0).unwrap_or_default());
     let scoped = scoped.filter(|path| Format::of(path).is_some()).map(|path| (path, None));
     let roots = at_root.iter().map(|name| (name.clone(), Some(Scope::Always)));
     roots.chain(scoped.take(MOST_NESTED)).chain(nested.take(MOST_NESTED)).collect()

@@ -7,7 +7,7 @@ use crate::text::markdown::{Span, spans};
 use crate::text::phrases::{self, Hit, Phrases};
 use crate::text::words;
 
-/// `words.txt` explains each.
+/// `text/words/en.txt` explains each.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum List {
     Orders,
@@ -21,19 +21,13 @@ pub enum List {
     Conditions,
     Denials,
     Work,
+    Forbids,
+    Unless,
 }
 
 static PHRASES: LazyLock<Phrases<List>> = LazyLock::new(|| {
-    let mut own = Vec::new();
-    let mut name = "";
-    for line in include_str!("words.txt").lines().filter(|line| !line.starts_with('#')) {
-        match line.strip_prefix("[rules.") {
-            Some(header) => name = header.trim_end_matches(']'),
-            None => own.extend(words::entries(line).map(|entry| (name, entry))),
-        }
-    }
     let shared = words::of("notes").filter(|(name, _)| ["advice", "imperatives"].contains(name));
-    Phrases::new(shared.chain(own).filter_map(|(name, entry)| {
+    Phrases::new(shared.chain(words::of("rules")).filter_map(|(name, entry)| {
         let list = match name {
             "advice" | "orders" => List::Orders,
             "imperatives" | "verbs" => List::Verbs,
@@ -46,6 +40,8 @@ static PHRASES: LazyLock<Phrases<List>> = LazyLock::new(|| {
             "conditions" => List::Conditions,
             "denials" => List::Denials,
             "work" => List::Work,
+            "forbids" => List::Forbids,
+            "unless" => List::Unless,
             _ => return None,
         };
         Some((list, entry))
@@ -78,6 +74,11 @@ impl Scan {
         self.around(list).next().is_some()
     }
 
+    /// Whether at most `most` words follow a word of `list`.
+    pub fn has_near_end(&self, list: List, most: usize) -> bool {
+        self.around(list).any(|(_, after)| after.split_whitespace().count() <= most)
+    }
+
     pub fn ends_with(&self, list: List) -> bool {
         self.around(list).any(|(_, after)| !after.contains(char::is_alphanumeric))
     }
@@ -92,7 +93,8 @@ impl Scan {
             })
         };
         let is_command = |(before, after): (&str, &str)| {
-            let has_object = after.contains(char::is_alphanumeric) && !after.starts_with([':', '-', '.', '/', ',']);
+            let has_object =
+                after.contains(char::is_alphanumeric) && !after.starts_with([':', '-', '.', '/', ',']);
             self.opens_clause(before) && has_object && !is_subject(after)
         };
         self.has(List::Orders) || self.around(List::Verbs).any(is_command)

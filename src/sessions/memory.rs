@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::{Passage, passage};
-use crate::text::document::front_matter;
+use crate::text::front_matter;
 use crate::text::{secrets, wording};
 
 /// One passage for each paragraph and list item.
@@ -11,7 +11,7 @@ use crate::text::{secrets, wording};
 /// A file with front matter holds one fact, and has the time that is given there, else `changed`. Any
 /// other file grows over many days, so its lines have no time.
 pub fn read(text: &str, changed: Option<Timestamp>) -> Vec<Passage> {
-    let front = front_matter(text);
+    let front = front_matter::split(text);
     let yaml = front.as_ref().map_or("", |(yaml, _)| &text[yaml.clone()]);
     let stated = value(yaml, "modified").and_then(|(_, time)| time.parse().ok());
     let at = front.as_ref().and(stated.or(changed));

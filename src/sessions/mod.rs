@@ -12,8 +12,7 @@ mod gemini;
 mod json;
 pub mod memory;
 mod passage;
-#[cfg(test)]
-mod tests;
+
 mod tools;
 
 use std::path::{Component, Path, PathBuf};

@@ -11,7 +11,9 @@ use crate::guard::Act;
 pub fn events(id: String, name: &str, input: &Value) -> Vec<Event> {
     let events = |act| match act {
         Act::Shell { line, .. } => vec![Event::Ran { id: id.clone(), command: line }],
-        Act::Write { path, text: added } | Act::Edit { path, new: added, .. } => vec![Event::Edited { path, added }],
+        Act::Write { path, text: added } | Act::Edit { path, new: added, .. } => {
+            vec![Event::Edited { path, added }]
+        }
         Act::Patch(text) => patch(&text),
         Act::Read { .. } => Vec::new(),
     };
@@ -22,7 +24,6 @@ pub fn events(id: String, name: &str, input: &Value) -> Vec<Event> {
 pub fn added_by(diff: &str) -> String {
     diff.lines().filter_map(|line| line.strip_prefix('+')).collect::<Vec<_>>().join("\n")
 }
-
 
 /// The edits of a patch in the form of `apply_patch`.
 fn patch(text: &str) -> Vec<Event> {

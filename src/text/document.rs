@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
-pub use super::front_matter::split as front_matter;
-use super::markdown;
+use super::{front_matter, markdown};
 
 /// Text from bytes, however they were saved.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -65,7 +64,7 @@ impl<'a> Document<'a> {
         returns.iter().for_each(|at| text.replace_range(*at..=*at, "\n"));
         let mut line_ends: Vec<_> = memchr::memchr_iter(b'\n', &bytes).chain(returns).collect();
         line_ends.sort();
-        let front_matter = front_matter(&text).map(|(yaml, end)| {
+        let front_matter = front_matter::split(&text).map(|(yaml, end)| {
             let yaml = text[yaml].to_owned();
             text.replace_range(..end, &"\n".repeat(end));
             yaml

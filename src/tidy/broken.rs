@@ -22,7 +22,8 @@ pub fn find(lines: &[Line<'_>], mut breaches: FxHashMap<Id, Breaches>, least: us
     let finding = |line: &Line<'_>| {
         let Breaches { days, runs, likely_days } = breaches.remove(&line.id)?;
         let (all, last) = (days.union(&likely_days).count(), days.union(&likely_days).last()?);
-        let times = if runs > all { format!("in {runs} runs") } else { format!("on {all} day{}", plural(all)) };
+        let times =
+            if runs > all { format!("in {runs} runs") } else { format!("on {all} day{}", plural(all)) };
         let message = match all - days.len() {
             0 => format!("it was broken {times}, last on {last}"),
             unconfirmed => format!(

@@ -94,7 +94,8 @@ pub fn find(lines: &[Line<'_>], project: &dyn Project) -> Vec<Finding> {
     let dead = paths::dead(&of_paths, project).into_iter().chain(commands::dead(&of_commands, project));
     let mut dead: Vec<_> = dead.filter(|(mention, _)| !mention.is_known_to_be_gone()).collect();
     dead.sort_by_key(|(mention, _)| (mention.place, mention.reference.at));
-    let findings = dead.into_iter().map(|(mention, death)| finding(mention.line, &mention.reference.name, death));
+    let findings =
+        dead.into_iter().map(|(mention, death)| finding(mention.line, &mention.reference.name, death));
     findings.chain(globs::dead(lines, project)).collect()
 }
 

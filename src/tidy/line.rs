@@ -51,7 +51,8 @@ impl Line<'_> {
 
 /// Every passage that a person wrote, in the order of the files, and then every lesson of ours in force.
 pub fn lines<'a>(rules: &'a Rules, records: &'a [Record], source: &dyn Source) -> Vec<Line<'a>> {
-    let live: FxHashMap<Id, &Record> = records.iter().filter(|it| it.is_live()).map(|it| (it.id, it)).collect();
+    let live: FxHashMap<Id, &Record> =
+        records.iter().filter(|it| it.is_live()).map(|it| (it.id, it)).collect();
     let mut lines = Vec::new();
     for file in &rules.files {
         lines.extend(file.written.iter().map(|written| Line {
@@ -68,8 +69,12 @@ pub fn lines<'a>(rules: &'a Rules, records: &'a [Record], source: &dyn Source) -
     ours.sort_by_key(|record| (record.created(), record.id));
     let mut blocks = FxHashMap::default();
     for record in ours {
-        let block = record.target.as_ref().map(|target| &*blocks.entry(target).or_insert_with(|| our_lines(source, target)));
-        let (line, characters) = block.and_then(|(_, lines)| lines.get(&record.id).copied()).unwrap_or((1, 0));
+        let block = record
+            .target
+            .as_ref()
+            .map(|target| &*blocks.entry(target).or_insert_with(|| our_lines(source, target)));
+        let (line, characters) =
+            block.and_then(|(_, lines)| lines.get(&record.id).copied()).unwrap_or((1, 0));
         let file = block.and_then(|(path, _)| rules.file(path));
         let (id, text) = (record.id, &record.title);
         lines.push(Line { id, text, file, line, characters, written: None, record: Some(record) });

@@ -60,11 +60,15 @@ pub struct Rule {
 pub enum Remedy {
     Remove,
     /// Puts the new name of a file in the place of its old one.
-    Rename { old: String, new: String },
+    Rename {
+        old: String,
+        new: String,
+    },
     /// Gives it `paths`, and moves it to a file that loads for them. With no file, only hooks send it.
-    Scope { paths: Vec<String>, to: Option<String> },
-    /// Puts a person's own wording, as Markdown, in the place of the line's.
-    Reword { text: String },
+    Scope {
+        paths: Vec<String>,
+        to: Option<String>,
+    },
 }
 
 impl Finding {

@@ -44,7 +44,9 @@ fn own_scope(text: &str, tracked: &[String]) -> Option<String> {
         && !opening.gives_order()
         && !before.contains(['.', ';'])
         && Scan::of(after.split(". ").next().unwrap_or(after)).gives_order();
-    let is_condition = clause.has(List::Conditions) && clause.has(List::Work) && after.trim_matches(['.', ' ']).is_empty()
+    let is_condition = clause.has(List::Conditions)
+        && clause.has(List::Work)
+        && after.trim_matches(['.', ' ']).is_empty()
         && opening.ends_with(List::Within);
     let goes_on = [" and ", " or ", ", `", "/"].iter().any(|next| after.starts_with(next));
     if !(is_subject || is_condition) || goes_on {

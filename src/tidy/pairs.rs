@@ -18,8 +18,9 @@ const NEAREST: usize = 8;
 const FEWEST_WORDS: usize = 4;
 
 /// What a reader or a person said of two rules.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Judged {
+    /// Of a duplicate, the one to keep comes first.
     pub rules: [Id; 2],
     /// `Duplicate` or `Conflict`.
     pub code: Code,
@@ -40,17 +41,21 @@ struct Entry<'a> {
 /// At most one finding of each kind for a line.
 pub fn find<'a>(lines: &'a [Line<'a>], inputs: &Inputs<'_>) -> Vec<Finding> {
     let entry = |line: &'a Line<'a>| Entry { line, profile: inputs.matcher.profile(line.text) };
-    let entries: Vec<_> = lines.par_iter().filter(|line| stands_alone(line)).map(entry).filter(is_rule).collect();
+    let entries: Vec<_> =
+        lines.par_iter().filter(|line| stands_alone(line)).map(entry).filter(is_rule).collect();
     let index = Index::new(entries.iter().map(|entry| &entry.profile));
     let floor = inputs.settings.duplicate.min(inputs.settings.conflict);
     let by_words = entries.par_iter().enumerate().flat_map_iter(|(place, later)| {
-        let near = index.near_among(&later.profile, floor, 0..place).into_iter().map(|(other, _)| &entries[other]);
+        let near =
+            index.near_among(&later.profile, floor, 0..place).into_iter().map(|(other, _)| &entries[other]);
         near.take(NEAREST).filter_map(|earlier| compare(earlier, later, inputs)).collect::<Vec<_>>()
     });
     let mut findings: Vec<_> = by_words.collect();
     findings.extend(by_judgement(&entries, inputs));
     let mut seen = FxHashSet::default();
-    findings.retain(|it| seen.insert((it.code, it.rule.path.clone(), it.rule.id, it.rule.place.map(|at| at.copy))));
+    findings.retain(|it| {
+        seen.insert((it.code, it.rule.path.clone(), it.rule.id, it.rule.place.map(|at| at.copy)))
+    });
     findings
 }
 
@@ -60,7 +65,8 @@ fn stands_alone(line: &Line<'_>) -> bool {
 }
 
 fn is_rule(entry: &Entry<'_>) -> bool {
-    entry.line.is_instruction() || entry.line.form() == Form::Bullet && entry.profile.words().count() >= FEWEST_WORDS
+    entry.line.is_instruction()
+        || entry.line.form() == Form::Bullet && entry.profile.words().count() >= FEWEST_WORDS
 }
 
 fn compare(earlier: &Entry<'_>, later: &Entry<'_>, inputs: &Inputs<'_>) -> Option<Finding> {
@@ -71,17 +77,23 @@ fn compare(earlier: &Entry<'_>, later: &Entry<'_>, inputs: &Inputs<'_>) -> Optio
     let comparison = inputs.matcher.compare(&later.profile, &earlier.profile);
     let are_orders = a.is_instruction() && b.is_instruction();
     // Neighbours in one list were written together, and differ on purpose.
-    let are_neighbours = a.written.zip(b.written).is_some_and(|(a, b)| {
-        a.path == b.path && a.passage.container == b.passage.container
-    });
+    let are_neighbours = a
+        .written
+        .zip(b.written)
+        .is_some_and(|(a, b)| a.path == b.path && a.passage.container == b.passage.container);
     match comparison.relation? {
         Relation::Same => duplicate(&[(b, a), (a, b)], "repeats"),
         Relation::Likely if are_orders && comparison.score >= inputs.settings.duplicate => {
             let spare = [(later, earlier), (earlier, later)].into_iter();
             let spare = spare.filter(|(spare, kept)| spare.profile.is_within(&kept.profile));
-            duplicate(&spare.map(|(spare, kept)| (spare.line, kept.line)).collect::<Vec<_>>(), "says nothing beyond")
+            duplicate(
+                &spare.map(|(spare, kept)| (spare.line, kept.line)).collect::<Vec<_>>(),
+                "says nothing beyond",
+            )
         }
-        Relation::Conflict if are_orders && !are_neighbours && comparison.score >= inputs.settings.conflict => {
+        Relation::Conflict
+            if are_orders && !are_neighbours && comparison.score >= inputs.settings.conflict =>
+        {
             conflict(b, a, &comparison.warnings.join("; "))
         }
         _ => None,
@@ -93,7 +105,8 @@ fn are_for_different_cases(a: &Line<'_>, b: &Line<'_>) -> bool {
     let Some((x, y)) = a.written.zip(b.written).map(|(a, b)| (&a.passage, &b.passage)) else { return false };
     let are_apart = x.container != y.container || a.path() != b.path();
     let is_part = |form| matches!(form, Form::Step | Form::TableRow);
-    let have_own_openings = x.introduction.is_some() && y.introduction.is_some() && x.introduction != y.introduction;
+    let have_own_openings =
+        x.introduction.is_some() && y.introduction.is_some() && x.introduction != y.introduction;
     are_apart && (is_part(x.form) && is_part(y.form) || have_own_openings)
 }
 
@@ -111,13 +124,14 @@ fn by_judgement(entries: &[Entry<'_>], inputs: &Inputs<'_>) -> Vec<Finding> {
     }
     for Judged { rules: [a, b], code } in inputs.judged {
         let Some((a, b)) = places.get(a).zip(places.get(b)).filter(|(a, b)| a != b) else { continue };
-        let (earlier, later) = (entries[*a.min(b)].line, entries[*a.max(b)].line);
+        let (kept, spare) = (entries[*a].line, entries[*b].line);
+        let (earlier, later) = if a < b { (kept, spare) } else { (spare, kept) };
         if inputs.certain.different(earlier.id, later.id) {
             continue;
         }
         findings.extend(match code {
             Code::Conflict => conflict(later, earlier, "a reader says so"),
-            _ => duplicate(&[(later, earlier), (earlier, later)], "says the same, a reader finds, as"),
+            _ => duplicate(&[(spare, kept)], "adds nothing, a reader finds, to"),
         });
     }
     findings
@@ -127,7 +141,8 @@ fn by_judgement(entries: &[Entry<'_>], inputs: &Inputs<'_>) -> Vec<Finding> {
 fn duplicate(choices: &[(&Line<'_>, &Line<'_>)], verb: &str) -> Option<Finding> {
     let possible = choices.iter().filter(|(spare, kept)| is_loaded_with(spare, kept));
     // A guard goes with its record, and a step is missed from its procedure.
-    let is_needed = |line: &Line<'_>| line.record.is_some_and(|it| it.is_enforced()) || line.form() == Form::Step;
+    let is_needed =
+        |line: &Line<'_>| line.record.is_some_and(|it| it.is_enforced()) || line.form() == Form::Step;
     let (spare, kept) = possible.min_by_key(|(spare, _)| is_needed(spare))?;
     Some(pair(Code::Duplicate, spare, kept, verb, "").taking_out(spare, Remedy::Remove))
 }
@@ -143,13 +158,16 @@ fn conflict(later: &Line<'_>, earlier: &Line<'_>, why: &str) -> Option<Finding> 
 /// Whether every agent that loads `line` has `other` by then.
 fn is_loaded_with(line: &Line<'_>, other: &Line<'_>) -> bool {
     line.file.zip(other.file).is_some_and(|(file, other)| {
-        let is_covered = |it: &crate::rules::Loaded| other.scope_for(it.agent).is_some_and(|scope| scope.includes(&it.scope));
+        let is_covered = |it: &crate::rules::Loaded| {
+            other.scope_for(it.agent).is_some_and(|scope| scope.includes(&it.scope))
+        };
         file.path == other.path || file.loaded.iter().all(is_covered)
     })
 }
 
 fn pair(code: Code, line: &Line<'_>, other: &Line<'_>, verb: &str, why: &str) -> Finding {
-    let message = format!("it {verb} {}:{}, \"{}\"{why}", other.path(), other.line, wording::shorten(other.text, 100));
+    let message =
+        format!("it {verb} {}:{}, \"{}\"{why}", other.path(), other.line, wording::shorten(other.text, 100));
     let copy = line.written.map_or(0, |written| written.copy);
     let about = format!("{} {} {copy}", other.id, line.path());
     Finding { other: Some(other.rule()), ..Finding::new(code, line, &about, message) }

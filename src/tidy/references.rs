@@ -64,8 +64,12 @@ fn in_prose(word: &str) -> Option<(Kind, &str)> {
     let in_brackets = word.strip_prefix('(').and_then(|word| word.strip_suffix(')'));
     let name = path(in_brackets.unwrap_or(word.trim_matches(['(', ')', '"', '\''])))?;
     match in_brackets {
-        Some(_) if name.ends_with(".md") || name.starts_with('.') && name.contains('/') => Some((Kind::Link, name)),
-        _ => (name.contains('/') && (has_extension(name) || name.ends_with('/'))).then_some((Kind::Path, name)),
+        Some(_) if name.ends_with(".md") || name.starts_with('.') && name.contains('/') => {
+            Some((Kind::Link, name))
+        }
+        _ => {
+            (name.contains('/') && (has_extension(name) || name.ends_with('/'))).then_some((Kind::Path, name))
+        }
     }
 }
 
@@ -88,14 +92,17 @@ fn run_by<'a>(words: &[&'a str]) -> Option<(Kind, &'a str)> {
     let (kind, name) = match *words {
         ["npm" | "pnpm", "run" | "run-script", name, ..] => (Kind::Script, name),
         ["yarn" | "bun", "run", name, ..] if !name.contains('/') => (Kind::ScriptOrProgram, name),
-        ["pnpm" | "yarn" | "bun", name, ..] if !name.contains('/') && name != "run" && !is_in(BUILT_IN, name) => {
+        ["pnpm" | "yarn" | "bun", name, ..]
+            if !name.contains('/') && name != "run" && !is_in(BUILT_IN, name) =>
+        {
             (Kind::ScriptOrProgram, name)
         }
         ["make", name, ..] if !words.contains(&"-C") && !words.contains(&"-f") => (Kind::MakeTarget, name),
-        ["sh" | "bash" | "node" | "python" | "python3" | "ruby" | "tsx" | "bun" | "source", name, ..]
-        | ["uv" | "bun" | "go" | "deno", "run", name, ..]
+        ["sh" | "bash" | "node" | "python" | "python3" | "ruby" | "tsx" | "source", name, ..]
         | ["uv", "run", "python", name, ..]
-        | ["npx", "tsx", name, ..] => return script(name).map(|name| (Kind::Path, name)),
+        | ["uv" | "bun" | "go" | "deno", "run", name, ..]
+        | ["npx", "tsx", name, ..]
+        | ["bun", name, ..] => return script(name).map(|name| (Kind::Path, name)),
         [name, ..] if name.starts_with("./") || name.ends_with(".sh") => {
             return script(name).map(|name| (Kind::Path, name));
         }
@@ -112,10 +119,12 @@ fn run_by<'a>(words: &[&'a str]) -> Option<(Kind, &'a str)> {
 /// `word` without a line number or an anchor, if it can be a path in the repository.
 fn path(word: &str) -> Option<&str> {
     let name = word.split(['#', ':']).next().filter(|name| has_extension(name) || *name == word)?;
-    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "._-/()+".contains(c)) && !name.contains("...");
+    let is_plain =
+        name.chars().all(|c| c.is_alphanumeric() || "._-/()+".contains(c)) && !name.contains("...");
     let first = name.split('/').next().unwrap_or_default();
     let is_host = name.contains('/') && !first.starts_with('.') && first.contains('.');
-    let is_ending = name.strip_prefix('.').is_some_and(|rest| !rest.contains('/')) || name.starts_with(['-', '/']);
+    let is_ending =
+        name.strip_prefix('.').is_some_and(|rest| !rest.contains('/')) || name.starts_with(['-', '/']);
     let is_balanced = name.matches('(').count() == name.matches(')').count();
     // "a.md/b.md" offers a choice.
     let is_choice = name.rsplit('/').skip(1).any(has_extension);

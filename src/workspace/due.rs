@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::assess::Track;
 use super::proposals::Drafter;
-use super::{Knowledge, Workspace, proposals, verdicts};
+use super::{Knowledge, Workspace, proposals, rules, verdicts};
 use crate::error::Result;
 use crate::files::{Snapshot, Source};
 use crate::lesson::{Change, Record, Warning};
@@ -26,6 +26,8 @@ pub struct Weighed {
     pub outcomes: usize,
     /// Lessons in the notes that have not recurred enough.
     pub waiting: usize,
+    /// Lessons that a reader made ready, which wait until fewer of their kind are open.
+    pub waiting_behind: usize,
     /// Likely repeats of rejected lessons.
     pub held: usize,
     pub live: usize,
@@ -46,6 +48,7 @@ pub fn steps(
 
     verdicts::steps(snapshot, knowledge, env.now()).into_iter().for_each(|step| chain.push(step));
 
+    rules::steps(workspace, &chain.snapshot, &knowledge.rules).into_iter().for_each(|step| chain.push(step));
     for closure in lifecycle::first_closures(&track.closures) {
         let record = lifecycle::proposal_from(closure, env.day_of(closure.at), rule_file, env.now(), "");
         chain.propose(record.into_iter().filter(|record| chain.snapshot.get(record.id).is_none()).collect());
@@ -55,7 +58,8 @@ pub fn steps(
     let survey = knowledge.survey(&records);
     let with = |status| survey.candidates.iter().filter(move |candidate| candidate.status == status);
     let drafter = Drafter::new(workspace, source, knowledge);
-    chain.propose(with(Status::Ready).map(|candidate| drafter.draft(candidate, None)).collect());
+    let (ready, waiting_behind) = drafter.ready(&survey);
+    chain.propose(ready.into_iter().map(|candidate| drafter.draft(candidate, None)).collect());
 
     // A lesson that was proposed just now cannot move, so the survey from before it still serves.
     let known = &chain.snapshot.records;
@@ -67,6 +71,7 @@ pub fn steps(
         notes: knowledge.notes.files,
         outcomes: track.outcomes.len(),
         waiting: with(Status::Waiting).count(),
+        waiting_behind,
         held: with(Status::Held).count(),
         live: records.iter().filter(|record| record.is_live()).count(),
         requests: records.iter().filter(|record| record.request().is_some()).count(),

@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use super::Workspace;
 use crate::edge::git::Repo;
 use crate::edge::store::findings::FindingFiles;
-use crate::edge::store::notes::{self, Notes};
-use crate::files::Source as _;
+use crate::edge::store::notes::{NoteFiles, Notes};
 use crate::lesson::Record;
+use crate::notes::Text;
 use crate::reflect::{Privacy, Readings, Source, Unread};
 
 pub struct ReadNotes {
@@ -20,6 +20,12 @@ pub struct ReadNotes {
 }
 
 impl Workspace {
+    /// `own` tells the files that we manage, which are never notes.
+    pub fn note_files<'a>(&'a self, own: &'a (dyn Fn(&str) -> bool + Sync)) -> NoteFiles<'a> {
+        let (root, repo, settings) = (&self.disk.root, self.repo.as_ref(), &self.config.notes);
+        NoteFiles { root, repo, settings, own, today: self.env.today(), may_write: !self.dry_run }
+    }
+
     pub fn finding_files(&self) -> FindingFiles<'_> {
         FindingFiles::new(&self.disk, &self.config.notes.dir, self.repo.as_ref().map(Repo::shared_state))
     }
@@ -32,22 +38,19 @@ pub fn load(
     records: &[Record],
     with_sources: bool,
 ) -> ReadNotes {
-    let settings = &workspace.config.notes;
-    let mut notes = notes::load(&workspace.disk.root, settings, own);
-    let stored = workspace.finding_files().load(&mut notes.warnings);
-    if stored.is_empty() && !with_sources {
-        let unread = Unread { notes: notes.files, ..Unread::default() };
+    let mut warnings = Vec::new();
+    let (files, stored) = (workspace.note_files(own), workspace.finding_files().load(&mut warnings));
+    let is_plain = stored.is_empty() && !with_sources;
+    let (mut notes, texts) = if is_plain { (files.load(), Vec::new()) } else { files.load_with_texts() };
+    notes.warnings.append(&mut warnings);
+    if is_plain {
+        let unread = Unread { notes: notes.files, sessions: 0, characters: notes.characters };
         return ReadNotes { notes, readings: Readings::default(), unread, sources: Vec::new() };
     }
-    let source = |path: &String| {
-        let bytes = workspace.disk.read(path).ok()??;
-        let text = crate::text::decode(&bytes);
-        let reading = crate::notes::read(path, &text, settings);
-        let lines = (1..).zip(text.lines()).map(|(number, line)| (number, reading.day, line));
-        reading.read.then(|| Source::new(path, Privacy::Shared, lines))
+    let source = |text: Text| {
+        Source::new(&text.path, Privacy::Shared, text.lines.iter().map(|it| (it.number, it.day, &*it.text)))
     };
-    let mut sources: Vec<_> =
-        notes::paths(&workspace.disk.root, settings, own).par_iter().filter_map(source).collect();
+    let mut sources: Vec<_> = texts.into_par_iter().map(source).collect();
     let readings = Readings::new(stored, &sources);
     readings.drop_guesses(&mut notes.sightings, &sources, records);
     let unread = Unread::of(&sources, &readings.read, None);

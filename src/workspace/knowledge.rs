@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::Workspace;
 use super::findings::{self, ReadNotes};
+use super::{Workspace, rules};
 use crate::edge::ledger;
 use crate::edge::store::notes::Notes;
 use crate::error::Result;
 use crate::files::{Snapshot, Source};
-use crate::formats::teach;
+use crate::formats::handwritten::Form;
 use crate::lesson::{Day, Event, Id, Record, Verdict, Warning};
 use crate::matching::Matcher;
 use crate::recurrence::{Inputs, Standing, Survey};
 use crate::reflect::{self, Readings, Unread};
+use crate::rules::Rules;
 use crate::{config, recurrence};
 
 pub struct Knowledge {
@@ -21,6 +22,8 @@ pub struct Knowledge {
     /// How much of the notes no reader has seen.
     pub unread: Unread,
     pub verdicts: Vec<Event<Verdict>>,
+    pub rules: Rules,
+    /// Those of their passages that a note may repeat.
     pub standing: Vec<Standing>,
     pub matcher: Matcher,
     /// About notes, records, rule files and events alike.
@@ -50,34 +53,30 @@ impl Knowledge {
         with_sources: bool,
     ) -> Result<(Self, Vec<reflect::Source>)> {
         let config = &workspace.config;
-        let (mut standing, mut warnings, mut own) = (Vec::new(), snapshot.warnings(), BTreeSet::new());
-        for path in workspace.rule_files(source, snapshot) {
-            let content = source
-                .resolve(&path)
-                .and_then(|real| if own.insert(real) { source.read(&path) } else { Ok(None) });
-            match content {
-                Ok(bytes) => {
-                    let words = teach::own_words(&bytes.unwrap_or_default());
-                    standing.extend(words.into_iter().map(|(line, text)| Standing {
-                        path: path.clone(),
-                        line,
-                        text,
-                    }));
-                }
-                Err(error) => warnings.push(Warning::new(&path, None, error.message)),
-            }
-            own.insert(path);
-        }
+        let rules = rules::load(workspace, source, snapshot);
+        let mut warnings = [snapshot.warnings(), rules.warnings.clone()].concat();
+        let mut own = workspace.rule_files(source, snapshot);
+        own.extend(own.iter().filter_map(|path| source.resolve(path).ok()).collect::<BTreeSet<_>>());
         own.insert(config.queue.clone());
         let is_own = |path: &str| own.contains(path) || config.routes.is_playbook(path);
         let ReadNotes { notes, readings, unread, sources } =
             findings::load(workspace, &is_own, &snapshot.records, with_sources);
+        // A lesson file that a rule file imports must not cover its own entries.
+        let quoted = rules.written().filter(|it| is_own(&it.path) || !config.notes.is_note(&it.path));
+        let standing = quoted
+            .filter(|it| it.is_instruction || it.passage.form == Form::Bullet)
+            .map(|it| Standing {
+                path: it.path.clone(),
+                line: it.passage.line,
+                text: it.passage.text.clone(),
+            })
+            .collect();
         let verdicts = ledger::read::<Verdict>(source, &workspace.spool())?;
         warnings.extend(notes.warnings.iter().cloned().chain(verdicts.warnings));
         let (matcher, settings) = (Matcher::new(&config.matching), config.recurrence.clone());
         let (verdicts, today) = (verdicts.events, workspace.env.today());
         Ok((
-            Self { notes, readings, unread, verdicts, standing, matcher, warnings, today, settings },
+            Self { notes, readings, unread, verdicts, rules, standing, matcher, warnings, today, settings },
             sources,
         ))
     }

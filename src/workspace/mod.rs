@@ -10,9 +10,11 @@ mod knowledge;
 pub mod naming;
 pub mod personal;
 pub mod proposals;
+pub mod references;
 pub mod rules;
-mod sessions;
+
 mod stores;
+mod trust;
 mod uncommitted;
 pub mod verdicts;
 mod writer;

@@ -39,7 +39,8 @@ pub fn lesson(workspace: &Workspace, snapshot: &Snapshot, typed: &str) -> Result
     let rules = rules::load(workspace, &workspace.disk, snapshot);
     let lesson_of = |line: &Written| snapshot.get(line.id()).map_or(line.id(), |record| record.id);
     let fitting = rules.written().filter(|line| line.passage.id.answers_to(typed));
-    let written = fitting.map(|line| Name { id: line.passage.id, lesson: lesson_of(line), text: &line.passage.text });
+    let written =
+        fitting.map(|line| Name { id: line.passage.id, lesson: lesson_of(line), text: &line.passage.text });
     let id = choose(snapshot, record_names(snapshot).chain(written).collect(), typed, NEEDS_RECORD)?;
     let line = rules.written().filter(|line| line.id() == id).min_by_key(|line| !line.is_committed);
     match (line, snapshot.get(id)) {

@@ -30,13 +30,21 @@ pub fn load(workspace: &Workspace, source: &dyn Source, snapshot: &Snapshot) -> 
 }
 
 /// As `load`, for a caller that has already listed the `tracked` files.
-pub fn load_among(workspace: &Workspace, source: &dyn Source, snapshot: &Snapshot, tracked: &[String]) -> Rules {
+pub fn load_among(
+    workspace: &Workspace,
+    source: &dyn Source,
+    snapshot: &Snapshot,
+    tracked: &[String],
+) -> Rules {
     let nested: Vec<_> = tracked.iter().filter(|path| rules::is_rule_file_name(path)).cloned().collect();
     let mut found = rules::load(source, Agent::ALL, &nested);
     let (named, mut warnings) = add_named_files(workspace, source, snapshot, &mut found);
-    let paths: Vec<&str> = found.iter().filter(|(_, file)| file.content.is_some()).map(|(path, _)| &**path).collect();
-    let in_head = workspace.repo.as_ref().and_then(|repo| repo.files_at("HEAD", &paths).ok()).unwrap_or_default();
-    let in_head: BTreeMap<&str, _> = paths.iter().zip(in_head).filter_map(|(path, it)| Some((*path, it?))).collect();
+    let paths: Vec<&str> =
+        found.iter().filter(|(_, file)| file.content.is_some()).map(|(path, _)| &**path).collect();
+    let in_head =
+        workspace.repo.as_ref().and_then(|repo| repo.files_at("HEAD", &paths).ok()).unwrap_or_default();
+    let in_head: BTreeMap<&str, _> =
+        paths.iter().zip(in_head).filter_map(|(path, it)| Some((*path, it?))).collect();
     let uncommitted: Vec<&str> = paths.into_iter().filter(|path| !in_head.contains_key(path)).collect();
     let repo = workspace.repo.as_ref().filter(|_| !uncommitted.is_empty());
     let ignored = repo.and_then(|repo| repo.ignored(&uncommitted).ok()).unwrap_or_default();
@@ -49,7 +57,11 @@ pub fn load_among(workspace: &Workspace, source: &dyn Source, snapshot: &Snapsho
         let is_shared = committed.is_some() || !file.is_import && !ignored.contains(path);
         let is_quoted = named.contains(path) || is_shared && is_ours_to_read(path, file);
         if is_quoted && content.len() > MAX_BYTES {
-            warnings.push(Warning::new(path, None, "its rules are not read: it is larger than the limit of 4 MiB"));
+            warnings.push(Warning::new(
+                path,
+                None,
+                "its rules are not read: it is larger than the limit of 4 MiB",
+            ));
         }
         let quoted = if is_quoted && content.len() <= MAX_BYTES { content } else { &[] };
         let (written, is_as_committed) = read_passages(path, quoted, committed.map(Vec::as_slice));
@@ -90,7 +102,10 @@ fn add_named_files(
             if !found.contains_key(&path)
                 && let Some(content) = source.read(&path)?
             {
-                found.insert(path.clone(), Loading { content: Some(content), loaded: Vec::new(), is_import: false });
+                found.insert(
+                    path.clone(),
+                    Loading { content: Some(content), loaded: Vec::new(), is_import: false },
+                );
             }
             Ok(path)
         });
@@ -118,7 +133,8 @@ fn read_passages(path: &str, content: &[u8], committed: Option<&[u8]>) -> (Vec<W
         None => Vec::new(),
     };
     let is_as_committed = committed.is_some() && committed_ids == ids(&passages);
-    let (mut committed_copies, mut copies) = (FxHashMap::<Id, usize>::default(), FxHashMap::<Id, usize>::default());
+    let (mut committed_copies, mut copies) =
+        (FxHashMap::<Id, usize>::default(), FxHashMap::<Id, usize>::default());
     committed_ids.into_iter().for_each(|id| *committed_copies.entry(id).or_default() += 1);
     let written = |passage: Passage| {
         let copy = *copies.entry(passage.id).and_modify(|above| *above += 1).or_default();

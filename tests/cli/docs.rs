@@ -34,7 +34,6 @@ fn the_status_in_the_readme_is_the_examples() {
     assert_eq!(block("README.md", "## What an operator sees"), format!("$ lessons\n{shown}"));
 }
 
-
 #[test]
 fn every_link_between_the_pages_leads_somewhere() {
     let pages = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());

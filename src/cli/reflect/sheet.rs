@@ -21,7 +21,7 @@ pub fn run(
     characters: Option<usize>,
     context: &mut Context<'_>,
 ) -> Result<Exit> {
-    let room = OUTPUT_BYTES - FRAME_BYTES;
+    let room = workspace.env.client().map_or(OUTPUT_BYTES, |agent| agent.client().output_bytes) - FRAME_BYTES;
     let fitting = if context.json { Size::JsonBytes(room) } else { Size::Bytes(room) };
     let mut next = reflect::next(workspace, scope, characters.map_or(fitting, Size::Characters))?;
     if next.sheet.is_some() {
@@ -32,6 +32,7 @@ pub fn run(
 
 fn text(console: &mut Console<'_>, next: &Next) {
     console.warnings(&next.warnings);
+    next.left.sessions.iter().for_each(|found| console.say(found.to_string()));
     super::with::set_aside(console, &next.set_aside);
     let Some(sheet) = &next.sheet else {
         return if next.set_aside.is_empty() {

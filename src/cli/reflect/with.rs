@@ -5,8 +5,10 @@ use std::io;
 use serde::Serialize;
 
 use super::{amount, nothing_left};
+use crate::agents::Agent;
 use crate::cli::phrases::count;
 use crate::cli::{Console, Context, Exit};
+use crate::edge::env;
 use crate::edge::reader::Program;
 use crate::error::Result;
 use crate::lesson::Warning;
@@ -39,11 +41,21 @@ pub fn run(workspace: &Workspace, request: Request, context: &mut Context<'_>) -
     let settings = &workspace.config.reflect;
     let size = Size::Characters(request.size.unwrap_or(settings.sheet_characters));
     let (left, warnings) = reflect::estimate(workspace, &request.scope, size)?;
-    let Some(program) = request.program.filter(|_| !workspace.dry_run) else {
+    let is_offered = request.program.is_none() && request.is_watched && left.sheets > 0;
+    let installed = || {
+        Agent::ALL
+            .iter()
+            .filter(|agent| env::find_program(agent.as_str()).is_some())
+            .find_map(|agent| Program::of(*agent))
+    };
+    let Some(program) =
+        request.program.or_else(|| is_offered.then(installed)?).filter(|_| !workspace.dry_run)
+    else {
         return context.emit(&Cost { left, dry_run: workspace.dry_run, warnings }, cost);
     };
     let max_sheets = request.max_sheets.or((!request.is_watched).then_some(settings.max_sheets));
     let console = &mut context.console;
+    left.sessions.iter().for_each(|found| console.say(found.to_string()));
     if left.sheets > 0 {
         let limit = max_sheets.filter(|most| *most < left.sheets);
         let limit =
@@ -51,7 +63,7 @@ pub fn run(workspace: &Workspace, request: Request, context: &mut Context<'_>) -
         console.say(format!("To read: {}.{limit}", amount(&left)));
     }
     let is_long = max_sheets.unwrap_or(usize::MAX).min(left.sheets) > SHORT_RUN;
-    if request.is_watched && is_long && !agrees(console, &program) {
+    if request.is_watched && (is_long || is_offered) && !agrees(console, &program) {
         console.line("Nothing was sent.");
         return Ok(Exit::Done);
     }
@@ -64,11 +76,14 @@ pub fn run(workspace: &Workspace, request: Request, context: &mut Context<'_>) -
 
 fn cost(console: &mut Console<'_>, cost: &Cost) {
     console.warnings(&cost.warnings);
+    cost.left.sessions.iter().for_each(|found| console.line(found.to_string()));
     if cost.left.sheets == 0 {
         return nothing_left(console);
     }
     console.line(format!("To read: {}.", amount(&cost.left)));
-    console.hint("tell your agent to run `lessons reflect`, or name a program with --with-command");
+    console.hint(
+        "tell your agent to run `lessons reflect`, or add `--with claude`, `--with codex` or `--with gemini`",
+    );
 }
 
 fn agrees(console: &mut Console<'_>, program: &Program) -> bool {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::cli::{Console, Style};
-use crate::lesson::{Day, Record};
+use crate::cli::{Console, Style, phrases};
+use crate::lesson::{Day, Evidence, Link, Record};
 use crate::matching::Matcher;
 use crate::ops::review::Waiting;
 use crate::plan::diff::Diff;
@@ -17,6 +17,7 @@ pub fn request(
     waiting: &Waiting,
     record: &Record,
     nearby: &[Neighbour],
+    read: &[Seen],
 ) {
     console.wrapped_table(0, [vec![Style::Id.paint(record.id), Style::Strong.paint(&waiting.title)]]);
     console.paragraph(2, Style::Faint.paint(&waiting.why));
@@ -24,13 +25,31 @@ pub fn request(
         console.line(format!("\n{}", Style::Strong.paint("Evidence")));
     }
     // A long run of the same words says no more than its days do.
-    for run in record.evidence.chunk_by(|a, b| a.text == b.text && a.link.is_certain() == b.link.is_certain())
-    {
-        let doubt =
-            if run[0].link.is_certain() { String::new() } else { Style::Caution.paint(" (unconfirmed)") };
+    let is_read = |quoted: &&Evidence| {
+        read.iter().any(|seen| (&*seen.path, seen.line, seen.day) == (&quoted.path, quoted.line, quoted.day))
+    };
+    let written: Vec<_> = record.evidence.iter().filter(|quoted| !is_read(quoted)).collect();
+    for run in written.chunk_by(|a, b| a.text == b.text && a.link.is_certain() == b.link.is_certain()) {
+        let doubt = phrases::remark(run[0].link);
         console
             .paragraph(2, format!("\"{}\"{doubt}", against(console, matcher, &run[0].text, &waiting.title)));
         places(console, run.iter().map(|seen| (seen.day, seen.path.as_str(), seen.line)));
+    }
+    for (number, (seen, reading)) in
+        (1..).zip(read.iter().filter_map(|seen| Some((seen, seen.reading.as_ref()?))))
+    {
+        console.paragraph(
+            2,
+            format!(
+                "{number}. \"{}\"{}",
+                reading.private_words.as_ref().unwrap_or(&seen.text),
+                phrases::remark(Link::Read)
+            ),
+        );
+        places(console, [(seen.day, &*seen.path, seen.line)].into_iter());
+        if reading.lesson != waiting.title {
+            console.paragraph(4, Style::Faint.paint(format!("read as: {}", reading.lesson)));
+        }
     }
     if !nearby.is_empty() {
         console.line(format!("\n{}", Style::Strong.paint("Nearby")));

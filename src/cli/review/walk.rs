@@ -2,27 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::ask::{self, Choice};
-use super::item;
+use super::choices::{self, Act, choice};
+use super::{ask, finding, item};
 use crate::cli::phrases::{self, count};
 use crate::cli::{Console, Exit, Style, console};
 use crate::error::{Error, Result};
-use crate::lesson::{Amendment, Id, Link, Record, Request};
+use crate::lesson::{Amendment, Guard, Id};
 use crate::matching::Matcher;
 use crate::ops::decide::{self, Answer};
-use crate::ops::review::{self, Standpoint, Item, Key, Waiting};
-use crate::recurrence::{Neighbour, Question, Status};
+use crate::ops::review::{self, Item, Key, Standpoint, Waiting};
+use crate::ops::tidy;
+use crate::recurrence::Seen;
+use crate::tidy::Finding;
 use crate::workspace::{Workspace, naming};
-
-#[derive(Clone, Copy)]
-enum Act {
-    Approve,
-    Reject,
-    Edit,
-    Target,
-    Verdict { a: Id, b: Id, same: bool },
-    Skip,
-}
 
 /// What came of a key.
 enum Turn {
@@ -45,11 +37,17 @@ struct Walk<'a, 'c> {
     amendment: Amendment,
 }
 
-pub fn run(workspace: &Workspace, by: Option<&str>, console: &mut Console<'_>) -> Result<Exit> {
-    let mut standpoint = Standpoint::load(workspace)?;
+pub fn run(
+    workspace: &Workspace,
+    with_seen_once: bool,
+    by: Option<&str>,
+    console: &mut Console<'_>,
+) -> Result<Exit> {
+    let load = || Standpoint::load(workspace).map(|standpoint| Standpoint { with_seen_once, ..standpoint });
+    let mut standpoint = load()?;
     console.warnings(standpoint.snapshot.warnings());
     phrases::handwritten(console, standpoint.handwritten());
-    let mut next = standpoint.first(|_| true);
+    let mut next = standpoint.first(|_| true)?;
     if next.is_none() {
         super::nothing_waits(console);
         return Ok(Exit::Done);
@@ -67,8 +65,8 @@ pub fn run(workspace: &Workspace, by: Option<&str>, console: &mut Console<'_>) -
             break;
         }
         walk.console.working("review");
-        standpoint = Standpoint::load(workspace)?;
-        next = standpoint.first(|key| !walk.done.contains(&key));
+        standpoint = load()?;
+        next = standpoint.first(|key| !walk.done.contains(&key))?;
     }
     walk.sum_up(next.map_or(0, |(_, left)| left));
     Ok(Exit::Done)
@@ -84,7 +82,11 @@ impl Walk<'_, '_> {
             console.line("");
         };
         match item {
-            Item::Request { waiting, record, nearby } => {
+            Item::Finding { finding, guard } => {
+                heading(self.console, finding::question(finding, guard.as_ref()));
+                finding::show(self.console, self.workspace, finding, guard.as_ref(), self.by);
+            }
+            Item::Request { waiting, record, nearby, read } => {
                 let preview = review::preview(self.workspace, record.id, &self.amendment, self.by);
                 let Amendment { text, target } = self.amendment.clone();
                 let title = text.unwrap_or_else(|| waiting.title.clone());
@@ -94,7 +96,7 @@ impl Walk<'_, '_> {
                     ..waiting.clone()
                 };
                 heading(self.console, &phrases::proposal(&waiting));
-                item::request(self.console, matcher, &waiting, record, nearby);
+                item::request(self.console, matcher, &waiting, record, nearby, read);
                 match preview {
                     Ok(preview) => {
                         item::diff(self.console, &preview.rule_diff);
@@ -119,8 +121,20 @@ impl Walk<'_, '_> {
     /// Takes keys until something happens. `false` means quit.
     fn settle(&mut self, item: &Item) -> bool {
         let mut choices = match item {
-            Item::Request { waiting, record, nearby } => request_choices(waiting, record, nearby),
-            Item::Question { question, .. } => question_choices(question),
+            Item::Request { waiting, record, nearby, read } => {
+                let take_out = choice(
+                    'x',
+                    "exclude",
+                    "take out a sighting that the reader linked wrongly",
+                    Act::TakeOut,
+                );
+                choices::for_request(waiting, record, nearby)
+                    .into_iter()
+                    .chain((!read.is_empty()).then_some(take_out))
+                    .collect()
+            }
+            Item::Finding { finding, guard } => finding::choices(finding, guard.as_ref(), Act::Finding),
+            Item::Question { question, .. } => choices::for_question(question),
         };
         choices.push(choice('s', "skip", "leave it for later", Act::Skip));
         while let Some(act) = ask::key(self.console, &choices) {
@@ -147,7 +161,7 @@ impl Walk<'_, '_> {
     }
 
     fn act(&mut self, item: &Item, act: Act) -> Result<Turn> {
-        let (Key::Request(id) | Key::Question(id, _)) = item.key();
+        let (Key::Request(id) | Key::Question(id, _) | Key::Finding(id, _)) = item.key();
         match (act, item) {
             (Act::Approve, _) => self.answer(item, id, &Answer::Approve(self.amendment.clone()), "approved"),
             (Act::Reject, _) => match ask::line(self.console, "Reason (empty goes back):") {
@@ -185,7 +199,16 @@ impl Walk<'_, '_> {
                 *self.tally.entry("answered").or_default() += 1;
                 Ok(Turn::Again)
             }
-            (Act::Skip | Act::Edit, _) => {
+            (Act::TakeOut, Item::Request { read, .. }) => {
+                match self.pick(read).and_then(|seen| Some((seen.id, seen.reading.as_ref()?.id))) {
+                    Some((a, b)) => self.act(item, Act::Verdict { a, b, same: false }),
+                    None => Ok(Turn::Stay),
+                }
+            }
+            (Act::Finding(answer), Item::Finding { finding, guard }) => {
+                self.mend(finding, guard.as_ref(), answer)
+            }
+            (Act::Skip | Act::Edit | Act::TakeOut | Act::Finding(_), _) => {
                 self.leave_draft();
                 Ok(Turn::Done("skipped"))
             }
@@ -206,6 +229,36 @@ impl Walk<'_, '_> {
         Ok(Turn::Done(how))
     }
 
+    fn pick<'s>(&mut self, read: &'s [Seen]) -> Option<&'s Seen> {
+        if let [only] = read {
+            return Some(only);
+        }
+        let number: usize = ask::line(self.console, "Its number (empty goes back):")?.parse().ok()?;
+        read.get(number.checked_sub(1)?)
+    }
+
+    fn mend(&mut self, finding: &Finding, guard: Option<&Guard>, answer: finding::Answer) -> Result<Turn> {
+        let choice = match answer {
+            finding::Answer::Accept => finding::offer(finding, guard),
+            finding::Answer::RemoveThis => Some(tidy::Choice::Remove(finding.rule.clone())),
+            finding::Answer::RemoveOther => finding.other.clone().map(tidy::Choice::Remove),
+            finding::Answer::Reword => {
+                ask::in_editor(self.console, &finding.rule.text)?.map(tidy::Choice::Reword)
+            }
+            finding::Answer::Keep => Some(tidy::Choice::Keep),
+        };
+        let Some(choice) = choice else { return Ok(Turn::Stay) };
+        self.console.working("review");
+        // The files may have changed while the person was reading.
+        let finding = tidy::find_by_key(self.workspace, &finding.key)?;
+        let mut decided = tidy::apply(self.workspace, &finding, &choice, self.by)?;
+        if matches!(answer, finding::Answer::Accept | finding::Answer::Keep) {
+            (decided.rule_diff, decided.applied.diff, decided.guarding) = Default::default();
+        }
+        phrases::decided(self.console, &decided);
+        Ok(Turn::Done(if answer == finding::Answer::Keep { "kept" } else { "mended" }))
+    }
+
     fn refusal(&mut self, error: Error) {
         self.console.error(&error);
         if error.hints.iter().any(|hint| hint.contains("--to")) {
@@ -224,66 +277,4 @@ impl Walk<'_, '_> {
         self.console.line("");
         self.console.paragraph(0, format!("{}. {rest}", Style::Strong.paint(tally)));
     }
-}
-
-fn choice(key: char, word: &'static str, meaning: impl Into<String>, value: Act) -> Choice<Act> {
-    Choice { key, word, meaning: meaning.into(), value }
-}
-
-fn request_choices(waiting: &Waiting, record: &Record, nearby: &[Neighbour]) -> Vec<Choice<Act>> {
-    let no = match (waiting.request, waiting.merge_into) {
-        (_, Some(_)) => "no: keep the two apart",
-        (Request::Promote, _) => "no, with a reason; it is not proposed again",
-        (Request::Retire, _) => "no: keep the rule, and pin it",
-        (Request::Reinstate, _) => "no: leave it inactive",
-    };
-    let mut choices = vec![
-        choice('a', "approve", "yes: commit what is shown", Act::Approve),
-        choice('r', "reject", no, Act::Reject),
-    ];
-    if waiting.request != Request::Retire {
-        choices.push(choice('e', "edit", "reword it in your editor, and look again", Act::Edit));
-        choices.push(choice('t', "target", "choose another rule file, or packets only", Act::Target));
-    }
-    if waiting.request != Request::Promote {
-        return choices;
-    }
-    let verdict = |b, same| Act::Verdict { a: record.id, b, same };
-    if let Some(near) = nearby.first().filter(|near| near.comparison.warnings.is_empty()) {
-        choices.push(choice(
-            'm',
-            "same",
-            format!("it is the same lesson as {}", near.id),
-            verdict(near.id, true),
-        ));
-    }
-    let unconfirmed = record
-        .evidence
-        .iter()
-        .find(|seen| seen.link == Link::Likely)
-        .map(|seen| (Id::of(&seen.text), &seen.text));
-    let repeated = nearby.iter().find(|near| near.comparison.is_repeat()).map(|near| (near.id, &near.text));
-    if let Some((other, text)) = unconfirmed.or(repeated) {
-        choices.push(choice(
-            'd',
-            "different",
-            format!("\"{text}\" is another lesson"),
-            verdict(other, false),
-        ));
-    }
-    choices
-}
-
-fn question_choices(question: &Question) -> Vec<Choice<Act>> {
-    let same = match question.other.status {
-        Status::Approved => "one lesson: the note counts as a repeat of the rule",
-        Status::Rejected => "one lesson: it stays rejected",
-        Status::Covered => "one lesson: the rule file says it already",
-        _ => "one lesson: their days count together",
-    };
-    let verdict = |same| Act::Verdict { a: question.id, b: question.other.id, same };
-    vec![
-        choice('m', "same", same, verdict(true)),
-        choice('d', "different", "two lessons: each stands on its own days", verdict(false)),
-    ]
 }

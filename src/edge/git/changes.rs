@@ -9,10 +9,19 @@ pub struct Changed {
     pub path: String,
     /// Before and after. All zeros where there is no such file.
     modes: [String; 2],
-    oids: [String; 2],
+    pub(super) oids: [String; 2],
 }
 
 impl Changed {
+    /// Whether it is a file or a link before (0) or after (1). A submodule has no content.
+    pub(super) fn has(&self, side: usize) -> bool {
+        !matches!(&*self.modes[side], "000000" | "160000")
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        self.has(0) && !self.has(1)
+    }
+
     pub fn is_symlink(&self) -> bool {
         self.modes.iter().any(|mode| mode == "120000")
     }
@@ -33,7 +42,7 @@ impl Repo {
         self.changes(&[from, to])
     }
 
-    fn changes(&self, versions: &[&str]) -> Result<Vec<Changed>> {
+    pub(super) fn changes(&self, versions: &[&str]) -> Result<Vec<Changed>> {
         let git = self.git(&[
             "diff",
             "--raw",
@@ -48,13 +57,14 @@ impl Repo {
             .iter()
             .fold(git.args(versions).args(["--"]), |git, file| git.index(file))
             .fields()?;
-        // :<mode> <mode> <oid> <oid> <status>\0<path>\0
-        let changed = |pair: &[String]| {
-            let mut words = pair[0].trim_start_matches(':').split(' ').map(str::to_owned);
-            let (modes, oids) = ([words.next()?, words.next()?], [words.next()?, words.next()?]);
-            Some(Changed { path: pair[1].strip_prefix(&self.prefix)?.to_owned(), modes, oids })
-        };
-        Ok(fields.chunks_exact(2).filter_map(changed).collect())
+        Ok(fields.chunks_exact(2).filter_map(|pair| self.changed(&pair[0], &pair[1])).collect())
+    }
+
+    /// From one entry of a raw diff: `:<mode> <mode> <oid> <oid> <status>`, and the path.
+    pub(super) fn changed(&self, entry: &str, path: &str) -> Option<Changed> {
+        let mut words = entry.trim_start_matches(':').split(' ').map(str::to_owned);
+        let (modes, oids) = ([words.next()?, words.next()?], [words.next()?, words.next()?]);
+        Some(Changed { path: path.strip_prefix(&self.prefix)?.to_owned(), modes, oids })
     }
 
     /// Whether either version of any of `files` holds `needle`, in any letter case.

@@ -13,6 +13,8 @@ use crate::plan::diff::FileChange;
 use crate::plan::message::Message;
 use crate::text::{Content, wording};
 
+/// Set while Git makes one of our commits, which no guard judges.
+pub const COMMITTING: &str = "LESSONS_COMMITTING";
 /// Keeps a command line under Windows' limit.
 const PATHS_PER_CALL: usize = 200;
 
@@ -187,6 +189,7 @@ impl Staging {
             .git(&["commit", "--quiet", "--cleanup=whitespace", "--file"])
             .args([&message])
             .index(&index)
+            .env(COMMITTING, "1")
             .stdin(held);
         if let Some(at) = commit.at {
             git = git.args([format!("--date=@{} +0000", at.as_second())]);

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use similar::TextMerge;
 
 use super::{Entry, Lock, Repo};
-use crate::edge::store::disk::remove_half_written;
+use crate::edge::store::remove_half_written;
 use crate::edge::store::{put, read_file};
 use crate::error::{Error, Result};
 use crate::text::Content;

@@ -19,7 +19,7 @@ mod tree;
 mod unmerged;
 
 pub use changes::Changed;
-pub use commit::{Commit, Staging};
+pub use commit::{COMMITTING, Commit, Staging};
 pub use lock::Lock;
 pub use repo::Repo;
 pub use tree::{Entry, Tree};

@@ -54,8 +54,9 @@ impl Repo {
     }
 
     /// The latest commit that changed the file at `path`.
-    pub fn last_change(&self, path: &str) -> Result<Option<String>> {
-        let found = self.git_in_workspace(&["--literal-pathspecs", "rev-list", "-1", "HEAD", "--", path]).text()?;
+    pub fn last_commit_of(&self, path: &str) -> Result<Option<String>> {
+        let found =
+            self.git_in_workspace(&["--literal-pathspecs", "rev-list", "-1", "HEAD", "--", path]).text()?;
         Ok(Some(found).filter(|commit| !commit.is_empty()))
     }
 
@@ -76,7 +77,15 @@ impl Repo {
             Some(end) => format!("{end}..HEAD"),
             None => "HEAD".to_owned(),
         };
-        let log = ["log", "--first-parent", "-m", "--relative", "--no-renames", "--no-show-signature", "--no-color"];
+        let log = [
+            "log",
+            "--first-parent",
+            "-m",
+            "--relative",
+            "--no-renames",
+            "--no-show-signature",
+            "--no-color",
+        ];
         Ok(self.git_in_workspace(&log).args(args).args([range.as_str(), "--"]))
     }
 
@@ -88,7 +97,10 @@ impl Repo {
         for field in log.fields()? {
             match field.strip_prefix('/') {
                 Some(next) => next.clone_into(&mut commit),
-                None => found.push(Deletion { path: field.trim_start_matches('\n').to_owned(), commit: commit.clone() }),
+                None => found.push(Deletion {
+                    path: field.trim_start_matches('\n').to_owned(),
+                    commit: commit.clone(),
+                }),
             }
         }
         Ok(found)
@@ -108,7 +120,8 @@ impl Repo {
 
     /// The old and new path of each file that was renamed between the `versions` that `git diff` takes.
     pub fn renames(&self, versions: &[&str]) -> Result<Vec<(String, String)>> {
-        let git = self.git_in_workspace(&["diff", "--relative", "-M", "--diff-filter=R", "--name-status", "-z"]);
+        let git =
+            self.git_in_workspace(&["diff", "--relative", "-M", "--diff-filter=R", "--name-status", "-z"]);
         let git = git.args(versions).args(["--"]);
         let fields = self.index_in_use().iter().fold(git, |git, file| git.index(file)).fields()?;
         Ok(fields.chunks_exact(3).map(|fields| (fields[1].clone(), fields[2].clone())).collect())

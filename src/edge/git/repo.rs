@@ -38,6 +38,13 @@ impl Repo {
         Some(Self { top: top.to_owned(), git_dir, common_dir, prefix })
     }
 
+    /// The first two numbers of the installed Git's version.
+    pub fn git_version() -> Option<(u32, u32)> {
+        let said = Git::new(Path::new("."), &["version"]).text().ok()?;
+        let mut numbers = said.strip_prefix("git version ")?.split('.').map(str::parse);
+        Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+    }
+
     /// Makes the folder a repository.
     pub fn create(dir: &Path) -> Result<()> {
         Git::new(dir, &["init", "--quiet"]).bytes().map(drop)

@@ -88,7 +88,8 @@ pub fn settled_stamp(file: &Metadata) -> Stamp {
 /// One digest of the names and metadata of all records. `None` if it cannot vouch for their content, or
 /// they are too few to be worth it.
 pub fn stamp_of_all(disk: &Disk) -> Option<u64> {
-    let entries: Vec<_> = fs::read_dir(disk.root.join(record_file::DIR)).ok()?.collect::<Result<_, _>>().ok()?;
+    let entries: Vec<_> =
+        fs::read_dir(disk.root.join(record_file::DIR)).ok()?.collect::<Result<_, _>>().ok()?;
     let settled = env::real_time().as_second() - SETTLING_SECONDS;
     let stamp = |entry: &DirEntry| Some(sealed::digest(look_at(entry, settled).filter(|it| it.1.is_some())?));
     let stamps = (entries.len() >= WORTH_KEEPING).then(|| entries.par_iter().with_min_len(200).map(stamp))?;

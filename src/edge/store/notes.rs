@@ -153,11 +153,6 @@ impl NoteFiles<'_> {
     }
 }
 
-/// Reads every note under `root`, without Git and without a clock.
-pub fn load(root: &Path, settings: &Settings, own: &(dyn Fn(&str) -> bool + Sync)) -> Notes {
-    NoteFiles { root, repo: None, settings, own, today: Day::MAX, may_write: false }.load()
-}
-
 /// The files of this work tree that would be read, sorted.
 pub fn paths(root: &Path, settings: &Settings, own: &dyn Fn(&str) -> bool) -> Vec<String> {
     search(root, settings, own).0.into_iter().map(|(path, _)| path).collect()

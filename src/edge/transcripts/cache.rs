@@ -26,7 +26,7 @@ pub struct Cache {
 impl Cache {
     pub fn open(root: &Path) -> Self {
         let base = env::user_folder(Some("XDG_CACHE_HOME"), ".cache");
-let name = format!("sessions-{}.cache", Id::of_key(&root.to_string_lossy()).digits());
+        let name = format!("sessions-{}.cache", Id::of_key(&root.to_string_lossy()).digits());
         let path = base.map(|base| base.join("lessons").join(name));
         Self { outlines: path.as_deref().and_then(load).unwrap_or_default(), path, has_news: false }
     }

@@ -19,8 +19,8 @@ pub struct Place {
 #[derive(Clone, Debug)]
 pub enum Edit {
     Remove(Place),
-    /// Puts this Markdown in the place of its words.
-    Rewrite(Place, String),
+    /// Puts a new name in the place of an old one, wherever its words have that whole.
+    Rename(Place, String, String),
     /// Removes every passage that has one of these ids.
     RemoveLesson(Vec<Id>),
     /// Gives every passage that has one of these ids a lesson's title.
@@ -39,7 +39,10 @@ pub fn edit(file: Option<&[u8]>, edit: &Edit) -> Result<Content, Flaw> {
     let splices: Result<Vec<_>, Flaw> = match edit {
         Edit::Remove(place) => at(place).into_iter().map(|it| removal(&document, it)).collect(),
         Edit::RemoveLesson(ids) => among(ids).into_iter().map(|it| removal(&document, it)).collect(),
-        Edit::Rewrite(place, text) => at(place).into_iter().map(|it| Ok((it.words.clone(), text.clone()))).collect(),
+        Edit::Rename(place, old, new) => at(place)
+            .into_iter()
+            .map(|it| Ok((it.words.clone(), renamed(&document.text[it.words.clone()], old, new))))
+            .collect(),
         Edit::RewordLesson(ids, title) => {
             among(ids).into_iter().filter(|it| it.text != *title).map(|it| rewording(it, title)).collect()
         }
@@ -49,6 +52,21 @@ pub fn edit(file: Option<&[u8]>, edit: &Edit) -> Result<Content, Flaw> {
         require_not_generated(&document)?;
     }
     Ok(Some(document.splice(splices)))
+}
+
+/// `text` with `new` for `old`, except where that is part of a longer name.
+pub fn renamed(text: &str, old: &str, new: &str) -> String {
+    let is_in_name = |c: char| c.is_alphanumeric() || "_-/".contains(c);
+    let (mut result, mut done) = (String::new(), 0);
+    for (at, _) in text.match_indices(old) {
+        let (before, after) =
+            (text[..at].trim_end_matches("./"), text[at + old.len()..].trim_start_matches('.'));
+        if !before.ends_with(is_in_name) && !after.starts_with(is_in_name) {
+            result.extend([&text[done..at], new]);
+            done = at + old.len();
+        }
+    }
+    result + &text[done..]
 }
 
 fn rewording(passage: &Passage, title: &str) -> Result<(Range<usize>, String), Flaw> {
@@ -123,7 +141,10 @@ mod tests {
     fn a_rewording_keeps_the_bullet_and_stays_text() {
         let change = Edit::RewordLesson(vec![Id::of("Use tabs")], "Use <b> tags".to_owned());
         let reworded = after("1. [ ] Use tabs\n2. Be kind\n", &change);
-        assert!(reworded.starts_with("1. [ ] Use ") && reworded.ends_with(" tags\n2. Be kind\n"), "{reworded}");
+        assert!(
+            reworded.starts_with("1. [ ] Use ") && reworded.ends_with(" tags\n2. Be kind\n"),
+            "{reworded}"
+        );
         assert_eq!(passages(&Document::new(reworded.as_bytes()))[0].text, "Use <b> tags");
     }
 }

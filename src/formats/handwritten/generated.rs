@@ -16,8 +16,12 @@ static NOTICE: LazyLock<Regex> = LazyLock::new(|| {
     let forms = [
         format!(r"\bthis (?:file|document) (?:is|was|has been) {generated}\b"),
         format!(r"^\W*<!--\W*(?:(?:code|file) )?{generated} (?:by|from|with|file)\b"),
-        format!(r"^[^-*+\w]*(?:\*\*)?(?:code )?{generated}(?: file\b| by\b| from\b|\W\W).*\b(?:do not|don't) (?:edit|modify)"),
-        format!(r"^[^-*+\w]*(?:\*\*)?(?:do not|don't) (?:edit|modify)(?: this file| directly| manually| by hand)*\W\W+(?:it is )?{generated}\b"),
+        format!(
+            r"^[^-*+\w]*(?:\*\*)?(?:code )?{generated}(?: file\b| by\b| from\b|\W\W).*\b(?:do not|don't) (?:edit|modify)"
+        ),
+        format!(
+            r"^[^-*+\w]*(?:\*\*)?(?:do not|don't) (?:edit|modify)(?: this file| directly| manually| by hand)*\W\W+(?:it is )?{generated}\b"
+        ),
         r"^\W*<!--\W*(?:auto[- ]?generated|@generated)\b".to_owned(),
     ];
     Regex::new(&format!("(?i){}", forms.join("|"))).expect("the expression is valid")
@@ -30,7 +34,8 @@ pub fn require_not_generated(document: &Document<'_>) -> Result<(), Flaw> {
     // Compiling the expression is slow, and few files have the word at all.
     let is_notice = |line: &str| line.to_lowercase().contains("generated") && NOTICE.is_match(line);
     let Some(place) = top.iter().position(|(_, line)| is_notice(line)) else { return Ok(()) };
-    let names_source = |line: &&str| ["source", "edit", "from"].iter().any(|it| line.to_lowercase().contains(it));
+    let names_source =
+        |line: &&str| ["source", "edit", "from"].iter().any(|it| line.to_lowercase().contains(it));
     let source = top.get(place + 1).map(|(_, line)| *line).filter(names_source).unwrap_or_default();
     let said = wording::clean(&format!("{} {source}", top[place].1).replace("<!--", "").replace("-->", ""));
     let message = format!(

@@ -11,8 +11,7 @@ use crate::text::{markdown, wording};
 const ABBREVIATIONS: [&str; 9] = ["e.g", "i.e", "etc", "vs", "cf", "incl", "approx", "z.b", "ex"];
 
 /// A sentence that opens with one of these makes no sense without the one before it.
-const REFERS_BACK: [&str; 9] =
-    ["it", "it's", "its", "they", "that", "otherwise", "instead", "then", "doing"];
+const REFERS_BACK: [&str; 9] = ["it", "it's", "its", "they", "that", "otherwise", "instead", "then", "doing"];
 
 /// Nobody wraps prose narrower than this, so a shorter line was ended on purpose.
 const NARROWEST_WRAP: usize = 60;
@@ -45,7 +44,10 @@ pub fn split(source: &str, inline: &[Inline<'_>]) -> Vec<(String, Range<usize>)>
                     let end = at + stop.len();
                     let rest = &source[range.start + end..];
                     let is_set_off = !stop.is_ascii() || rest.starts_with(' ');
-                    if is_set_off && ends_in_stop(&text[..end]) && opens_sentence(rest.trim_start_matches(' ')) {
+                    if is_set_off
+                        && ends_in_stop(&text[..end])
+                        && opens_sentence(rest.trim_start_matches(' '))
+                    {
                         sentences.push_plain(&text[done..end], range.start + done);
                         sentences.end();
                         done = end;

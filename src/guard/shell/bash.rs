@@ -24,7 +24,8 @@ pub(super) fn read(line: &str, script: &mut Script) -> bool {
 pub fn is_one_command(line: &str) -> bool {
     let Some(tree) = parse(line) else { return !line.contains(['|', ';', '&', '<', '>']) };
     let statements = children(tree.root_node());
-    let is_compound = |node: &Node<'_>| node.kind().ends_with("_substitution") || node.kind().ends_with("_redirect");
+    let is_compound =
+        |node: &Node<'_>| node.kind().ends_with("_substitution") || node.kind().ends_with("_redirect");
     matches!(&statements[..], [only] if only.kind().ends_with("command") && !children(*only).iter().any(is_compound))
         && !line.trim_end().ends_with([';', '&'])
 }
@@ -102,14 +103,19 @@ impl Walk<'_> {
                 let each = |script: &mut Script| {
                     parts.iter().for_each(|part| drop(inner.statement(*part, Extras::default(), script)));
                 };
-                if kind == "subshell" || kind.ends_with("_substitution") { script.in_subshell(each) } else { each(script) }
+                if kind == "subshell" || kind.ends_with("_substitution") {
+                    script.in_subshell(each)
+                } else {
+                    each(script)
+                }
                 None
             }
         }
     }
 
     fn command<'t>(self, parts: &[Node<'t>], extras: Extras<'t>, script: &mut Script) -> Option<String> {
-        let mut simple = Simple { streams: Streams { input: extras.input, outputs: Vec::new() }, ..Simple::default() };
+        let mut simple =
+            Simple { streams: Streams { input: extras.input, outputs: Vec::new() }, ..Simple::default() };
         parts.iter().chain(&extras.redirects).for_each(|part| self.gather(*part, &mut simple, script));
         let mut printed = script.run(&simple.words, simple.streams);
         for (statement, is_piped) in simple.following {
@@ -140,8 +146,10 @@ impl Walk<'_> {
             "file_redirect" => {
                 // The grammar takes every word after the operator for the file, and the shell only the first.
                 let mut cursor = part.walk();
-                let mut words = part.children_by_field_name("destination", &mut cursor).map(|word| self.word(word));
-                let operator = self.text(part).split(|c: char| !"0123456789<>&|".contains(c)).next().unwrap_or_default();
+                let mut words =
+                    part.children_by_field_name("destination", &mut cursor).map(|word| self.word(word));
+                let operator =
+                    self.text(part).split(|c: char| !"0123456789<>&|".contains(c)).next().unwrap_or_default();
                 simple.streams.outputs.extend(words.next().and_then(|path| output(operator, path)));
                 simple.words.extend(words);
             }
@@ -158,7 +166,9 @@ impl Walk<'_> {
         let text = self.text(node);
         let inside = |quotes: usize| text.get(quotes..text.len().saturating_sub(1)).unwrap_or_default();
         match node.kind() {
-            "command_name" | "concatenation" => children(node).into_iter().map(|part| self.word(part)).collect(),
+            "command_name" | "concatenation" => {
+                children(node).into_iter().map(|part| self.word(part)).collect()
+            }
             // PowerShell's lines are often good Bash, apart from the backslashes in their paths.
             "word" if is_windows_path(text) => text.to_owned(),
             "word" => unescape(text, |_| true),
@@ -183,7 +193,11 @@ struct Simple<'t> {
 pub(super) fn output(operator: &str, path: String) -> Option<Output> {
     let is_descriptor = operator.contains(">&") && (path == "-" || path.parse::<u8>().is_ok());
     let is_stdout = operator.starts_with(['>', '&']) || operator.starts_with("1>");
-    (operator.contains('>') && !is_descriptor).then(|| Output { path, appends: operator.contains(">>"), is_stdout })
+    (operator.contains('>') && !is_descriptor).then(|| Output {
+        path,
+        appends: operator.contains(">>"),
+        is_stdout,
+    })
 }
 
 fn is_windows_path(word: &str) -> bool {

@@ -71,7 +71,8 @@ impl Script {
 
     /// Adds a simple command and whatever it runs in turn. Gives what it prints, if that is known.
     fn run(&mut self, words: &[String], streams: Streams) -> Option<String> {
-        let (program, args) = words.split_first().map_or((String::new(), words), |(first, rest)| (program_name(first), rest));
+        let (program, args) =
+            words.split_first().map_or((String::new(), words), |(first, rest)| (program_name(first), rest));
         let command = Command { program, args: args.to_vec(), dir: self.dir.clone(), streams };
         if matches!(command.program.as_str(), "cd" | "pushd" | "popd" | "Set-Location") {
             let target = args.iter().find(|arg| !arg.starts_with('-'));
@@ -84,7 +85,9 @@ impl Script {
         for inner in inner {
             self.in_subshell(|script| match inner {
                 Inner::Line(line) => script.read(&line),
-                Inner::Words(words) => drop(script.run(&words, Streams { input: input.clone(), outputs: Vec::new() })),
+                Inner::Words(words) => {
+                    drop(script.run(&words, Streams { input: input.clone(), outputs: Vec::new() }))
+                }
             });
         }
         self.nesting -= 1;

@@ -20,7 +20,9 @@ pub(super) fn read(line: &str, script: &mut Script) {
         for token in tokens {
             match (token, operator.take()) {
                 (Token::Redirect(next), _) => operator = Some(next),
-                (Token::Word(path), Some(operator)) => streams.outputs.extend(bash::output(operator, path.clone())),
+                (Token::Word(path), Some(operator)) => {
+                    streams.outputs.extend(bash::output(operator, path.clone()))
+                }
                 (Token::Word(word), None) => words.push(word.clone()),
                 (Token::Separator, _) => {}
             }

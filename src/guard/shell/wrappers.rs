@@ -15,8 +15,11 @@ pub(super) enum Inner {
 pub(super) fn inner(command: &Command) -> Vec<Inner> {
     let (program, args) = (command.program.as_str(), &command.args[..]);
     if program == "find" {
-        let actions = args.split(|word| matches!(word.as_str(), "-exec" | "-execdir" | "-ok" | "-okdir")).skip(1);
-        let words = |action: &[String]| action.iter().take_while(|word| !matches!(word.as_str(), ";" | "+")).cloned().collect();
+        let actions =
+            args.split(|word| matches!(word.as_str(), "-exec" | "-execdir" | "-ok" | "-okdir")).skip(1);
+        let words = |action: &[String]| {
+            action.iter().take_while(|word| !matches!(word.as_str(), ";" | "+")).cloned().collect()
+        };
         return actions.map(|action| Inner::Words(words(action))).collect();
     }
     only_inner(program, args, command.streams.input.as_deref()).into_iter().collect()
@@ -49,7 +52,9 @@ fn only_inner(program: &str, args: &[String], input: Option<&str>) -> Option<Inn
             };
             Some(Inner::Line(script.to_owned()))
         }
-        "su" => Some(Inner::Line(options::find(&options::read(program, args), &["-c", "--command"])??.to_owned())),
+        "su" => {
+            Some(Inner::Line(options::find(&options::read(program, args), &["-c", "--command"])??.to_owned()))
+        }
         "watch" => Some(Inner::Line(rest.join(" "))),
         "env" => match option(&["-S", "--split-string"]).flatten() {
             Some(line) => Some(Inner::Line(format!("{line} {}", shell_words::join(rest)))),
@@ -59,8 +64,10 @@ fn only_inner(program: &str, args: &[String], input: Option<&str>) -> Option<Inn
         "command" if option(&["-v", "-V"]).is_some() => None,
         "sudo" if option(&["-l", "--list"]).is_some() => None,
         "timeout" | "flock" => words(rest.get(1..)?),
-        "sudo" | "doas" | "command" | "builtin" | "exec" | "time" | "nice" | "ionice" | "nohup" | "setsid"
-        | "stdbuf" | "xargs" | "chronic" | "unbuffer" | "caffeinate" | "busybox" | "noglob" => words(rest),
+        "sudo" | "doas" | "command" | "builtin" | "exec" | "time" | "nice" | "ionice" | "nohup"
+        | "setsid" | "stdbuf" | "xargs" | "chronic" | "unbuffer" | "caffeinate" | "busybox" | "noglob" => {
+            words(rest)
+        }
         _ => None,
     }
 }

@@ -23,11 +23,14 @@ pub fn changes(command: &Command, files: &dyn Files) -> Vec<FileChange> {
     match command.program.as_str() {
         "tee" => {
             let appends = options::find(&args, &["-a", "--append"]).is_some();
-            changes.extend(options::operands(&args).into_iter().filter_map(|word| written(word, &printed, appends)));
+            changes.extend(
+                options::operands(&args).into_iter().filter_map(|word| written(word, &printed, appends)),
+            );
         }
         "apply_patch" | "applypatch" => {
             let text = command.args.first().or(command.streams.input.as_ref());
-            let placed = |change: FileChange| Some(FileChange { path: command.path(&change.path)?, ..change });
+            let placed =
+                |change: FileChange| Some(FileChange { path: command.path(&change.path)?, ..change });
             changes.extend(text.into_iter().flat_map(|text| patch::changes(text)).filter_map(placed));
         }
         _ => {
@@ -43,12 +46,20 @@ fn targets(command: &Command, args: &[Arg<'_>], files: &dyn Files) -> Vec<String
     let has = |names: &[&str]| options::find(args, names).is_some();
     let all = options::operands(args);
     let (program, operands) = match (command.program.as_str(), &all[..]) {
-        ("git", [action @ ("rm" | "mv"), rest @ ..]) if !has(&["--cached", "-n", "--dry-run", "-C"]) => (*action, rest),
+        ("git", [action @ ("rm" | "mv"), rest @ ..]) if !has(&["--cached", "-n", "--dry-run", "-C"]) => {
+            (*action, rest)
+        }
         other => other,
     };
     let named: Vec<&str> = match program {
         "rm" | "unlink" | "shred" | "truncate" => operands.to_vec(),
-        "touch" => return operands.iter().filter(|word| !is_dir(command, word, files)).map(|word| (*word).to_owned()).collect(),
+        "touch" => {
+            return operands
+                .iter()
+                .filter(|word| !is_dir(command, word, files))
+                .map(|word| (*word).to_owned())
+                .collect();
+        }
         "dd" => operands.iter().filter_map(|word| word.strip_prefix("of=")).collect(),
         "sed" | "perl" if command.args.iter().any(|word| edits_in_place(word)) => {
             // BSD's `sed -i ''` gives the suffix as a word of its own.
@@ -82,6 +93,7 @@ fn is_dir(command: &Command, word: &str, files: &dyn Files) -> bool {
 
 /// `-i`, `-pi`, `-i.bak` or `--in-place`.
 fn edits_in_place(word: &str) -> bool {
-    let after_switches = word.strip_prefix('-').map(|letters| letters.trim_start_matches(['n', 'p', 'r', 'E', 'l', '0']));
+    let after_switches =
+        word.strip_prefix('-').map(|letters| letters.trim_start_matches(['n', 'p', 'r', 'E', 'l', '0']));
     word.starts_with("--in-place") || after_switches.is_some_and(|rest| rest.starts_with('i'))
 }

@@ -1,29 +1,20 @@
 //! Whether one agent sees the rule files, runs the hook, and has room for both.
 
-use std::path::PathBuf;
-
 use super::{Finding, Health, workspace};
+use crate::agents::{self, Agent};
 use crate::edge::env;
-use crate::edge::store::read_file;
 use crate::files::{Snapshot, Source};
-use crate::install::agent::is_as_shipped;
-use crate::install::settings::Hooks;
-use crate::install::{Agent, imports, settings};
+use crate::guard::Rule;
+use crate::install::agent::has_needless_claude_md;
+use crate::install::connection::{self, Connection, Vintage};
 use crate::lesson::Event;
 use crate::packet::Emitted;
 use crate::workspace::Workspace;
 
 /// Whether the workspace has a file that only this agent has, or the command runs in its shell.
 pub fn is_used(workspace: &Workspace, agent: Agent) -> bool {
-    let traces: &[&str] = match agent {
-        Agent::Claude => &[".claude", "CLAUDE.md", "CLAUDE.local.md"],
-        Agent::Codex => &[".codex", "AGENTS.override.md"],
-        Agent::Gemini => &[".gemini", "GEMINI.md"],
-        Agent::Cursor => &[".cursor", ".cursorrules"],
-        Agent::OpenClaw => &[".openclaw", "hooks/lessons", "IDENTITY.md", "HEARTBEAT.md"],
-    };
-    workspace.env.agent() == Some(agent.name())
-        || traces.iter().any(|path| workspace.disk.root.join(path).exists())
+    workspace.env.client() == Some(agent)
+        || agents::used(&|path| workspace.disk.root.join(path).exists()).contains(&agent)
 }
 
 pub fn examine(
@@ -32,15 +23,22 @@ pub fn examine(
     snapshot: &Snapshot,
     deliveries: &[Event<Emitted>],
 ) -> Vec<Finding> {
-    let hook = match agent.hooks() {
-        Some(hooks) => hook(workspace, agent, hooks),
-        None => own_files(workspace, agent, "hook", &agent.own_files()[1..]),
-    };
-    let is_hooked = hook.health == Health::Ok;
+    let (skill, others) = agent.client().files.split_at(1);
+    let mut hooks = Vec::from_iter(agent.client().hooks.map(|_| hook(workspace, agent)));
+    hooks
+        .extend((!others.is_empty()).then(|| {
+            own_files(workspace, agent, if hooks.is_empty() { "hook" } else { "commands" }, others)
+        }));
+    let is_hooked = hooks[0].health == Health::Ok;
     let mut findings = rule_files(workspace, agent, snapshot, is_hooked);
+    if agent == Agent::Claude && has_needless_claude_md(workspace) {
+        let message =
+            "CLAUDE.md holds only our import, and keeps it from reading the AGENTS.md files in subfolders";
+        findings.push(Finding::problem("rules", message, install(agent)));
+    }
     findings.extend(sizes(workspace, agent, snapshot));
-    findings.push(hook);
-    if is_hooked && !is_on_path() {
+    findings.extend(hooks);
+    if is_hooked && env::find_program("lessons").is_none() {
         let message = "`lessons` is not on this shell's PATH, where the hook looks for it";
         findings.push(Finding::problem(
             "hook",
@@ -48,14 +46,15 @@ pub fn examine(
             "add its folder to the PATH that the agent starts with",
         ));
     }
-    findings.push(own_files(workspace, agent, "skill", &agent.own_files()[..1]));
+    findings.extend(guards(agent, snapshot, is_hooked));
+    findings.push(own_files(workspace, agent, "skill", skill));
     let has_lessons = snapshot.records.iter().any(|record| record.is_live());
     findings.extend(match deliveries.iter().rfind(|event| *event.what.via == *agent.as_str()) {
         Some(last) => {
             Some(Finding::ok("delivery", format!("the last was {}", workspace::when(workspace, last.at))))
         }
         None if is_hooked && has_lessons => {
-            let fix = agent.next_steps().swap_remove(0);
+            let fix = agent.client().next_steps[0];
             Some(Finding::warning("delivery", "its hook has never emitted a packet", fix))
         }
         None => None,
@@ -69,7 +68,7 @@ fn install(agent: Agent) -> String {
 
 fn rule_files(workspace: &Workspace, agent: Agent, snapshot: &Snapshot, is_hooked: bool) -> Vec<Finding> {
     let (disk, routes) = (&workspace.disk, &workspace.config.routes);
-    let (loaded, hosts) = (imports::loaded(disk, agent), agent.instructions(disk));
+    let (loaded, hosts) = (workspace.loaded_by(agent, true), agent.instructions(disk));
     let exists = |path: &str| disk.root.join(path).is_file();
     let examine = |path: String| {
         let unread = format!("it does not read {path}");
@@ -77,7 +76,7 @@ fn rule_files(workspace: &Workspace, agent: Agent, snapshot: &Snapshot, is_hooke
         let is_read = disk.resolve(&path).is_ok_and(|real| loaded.contains(&real));
         let host = hosts.first().map_or("", String::as_str);
         let can_import =
-            agent.follows_imports() && disk.resolve(host).ok() != disk.resolve(&routes.rule.file).ok();
+            agent.client().follows_imports && disk.resolve(host).ok() != disk.resolve(&routes.rule.file).ok();
         Some(match () {
             () if !exists(&path) => {
                 snapshot.records.iter().find(|record| record.rule_file() == Some(&path))?;
@@ -115,7 +114,7 @@ fn sizes(workspace: &Workspace, agent: Agent, snapshot: &Snapshot) -> Vec<Findin
         used if used * 10 > gauge.cap * 9 => Finding::warning("size", gauge.to_string(), fix),
         _ => Finding::ok("size", gauge.to_string()),
     };
-    let (budget, cap) = (workspace.config.packet.budget, agent.context_bytes());
+    let (budget, cap) = (workspace.config.packet.budget, agent.client().context_bytes);
     let message = format!("packet.budget is {budget} characters, and its hook sends {cap} bytes at most");
     let packet = if budget > cap {
         Finding::warning("size", message, "lower packet.budget in .lessons/config.yaml")
@@ -126,53 +125,70 @@ fn sizes(workspace: &Workspace, agent: Agent, snapshot: &Snapshot) -> Vec<Findin
 }
 
 /// The agent joins the project's settings with the user's own.
-fn hook(workspace: &Workspace, agent: Agent, hooks: Hooks) -> Finding {
-    let local = (agent == Agent::Claude).then_some(".claude/settings.local.json");
-    let own =
-        [hooks.file].into_iter().chain(local).map(|name| (name.to_owned(), workspace.disk.root.join(name)));
-    let home = env::var_os("HOME").or_else(|| env::var_os("USERPROFILE")).map(PathBuf::from);
-    let (mut missing, mut places) = (hooks.events.to_vec(), Vec::new());
-    for (name, path) in own.chain(home.map(|home| (format!("~/{}", hooks.file), home.join(hooks.file)))) {
-        let Ok(Some(file)) = read_file(&path) else { continue };
-        let lacks = match hooks.missing(&file) {
-            Ok(lacks) => lacks,
-            Err(flaw) => return Finding::problem("hook", flaw.in_file(&name).message, "correct that line"),
-        };
-        let value = settings::value(&file);
-        if value["disableAllHooks"] == true || value["hooksConfig"]["enabled"] == false {
-            let key = if agent == Agent::Gemini { "hooksConfig.enabled" } else { "disableAllHooks" };
-            return Finding::problem(
-                "hook",
-                format!("{name} turns all hooks off"),
-                format!("remove `{key}` there"),
-            );
+fn hook(workspace: &Workspace, agent: Agent) -> Finding {
+    match Connection::of(&workspace.disk.root, agent) {
+        Err(error) => Finding::problem("hook", error.message, "correct that line"),
+        Ok(Connection { turned_off: Some((file, key)), .. }) => {
+            Finding::problem("hook", format!("{file} turns all hooks off"), format!("remove `{key}` there"))
         }
-        places.extend((lacks.len() < hooks.events.len()).then_some(name));
-        missing.retain(|event| lacks.contains(event));
-    }
-    match (places.is_empty(), missing.is_empty()) {
-        (true, _) => Finding::warning("hook", "it is not installed, so no packet is sent", install(agent)),
-        (_, false) => {
-            Finding::problem("hook", format!("it is not set for {}", missing.join(", ")), install(agent))
+        Ok(found) if found.files.is_empty() => {
+            Finding::warning("hook", "it is not installed, so no packet is sent", install(agent))
         }
-        (_, true) => Finding::ok("hook", format!("it is set in {}", places.join(" and "))),
+        Ok(found) if !found.missing.is_empty() => Finding::problem(
+            "hook",
+            format!("it is not set for {}", found.missing.join(", ")),
+            install(agent),
+        ),
+        Ok(found) if found.lacks_allowance => {
+            Finding::problem("hook", "the agent has to ask before it runs `lessons note`", install(agent))
+        }
+        Ok(found) => Finding::ok("hook", format!("it is set in {}", found.files.join(" and "))),
     }
+}
+
+fn guards(agent: Agent, snapshot: &Snapshot, is_hooked: bool) -> Option<Finding> {
+    let count = snapshot.records.iter().filter(|record| Rule::is_in_force(record)).count();
+    let fix = "have them act at commits, with `lessons edit ID --at commit` and `lessons install git`";
+    Some(match (count, agent.can_deny(), is_hooked) {
+        (0, true, true) => Finding::ok("guards", "they would be in force, and no lesson has one"),
+        (0, ..) => return None,
+        (_, true, true) => Finding::ok("guards", format!("{count} in force")),
+        (_, true, false) => Finding::problem(
+            "guards",
+            format!("{count} not in force, since the hook is not set"),
+            install(agent),
+        ),
+        (_, false, _) => Finding::warning(
+            "guards",
+            format!("{count} not in force: it asks no hook of ours before a tool call"),
+            fix,
+        ),
+    })
 }
 
 /// Files that `install` writes whole. A user may have changed them on purpose.
-fn own_files(workspace: &Workspace, agent: Agent, subject: &'static str, files: &[(&str, &str)]) -> Finding {
+fn own_files(
+    workspace: &Workspace,
+    agent: Agent,
+    subject: &'static str,
+    files: &[(&str, &'static str)],
+) -> Finding {
     let mut found = Vec::new();
     for (path, template) in files {
-        match workspace.disk.read(path).ok().flatten() {
-            None => return Finding::warning(subject, format!("{path} is missing"), install(agent)),
-            Some(file) if is_as_shipped(&file, template) => found.push((*path).to_owned()),
-            Some(_) => found.push(format!("{path} (not as this version writes it)")),
-        }
+        let Some((name, file)) = connection::own_file(&workspace.disk.root, agent, path) else {
+            return Finding::warning(subject, format!("{path} is missing"), install(agent));
+        };
+        found.push(match connection::vintage(&file, template) {
+            Vintage::Current => name,
+            Vintage::Changed => format!("{name} (not as this version writes it)"),
+            Vintage::Earlier => {
+                return Finding::warning(
+                    subject,
+                    format!("{name} is from an earlier release"),
+                    install(agent),
+                );
+            }
+        });
     }
     Finding::ok(subject, format!("it is in {}", found.join(" and ")))
-}
-
-fn is_on_path() -> bool {
-    let name = format!("lessons{}", std::env::consts::EXE_SUFFIX);
-    std::env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|dir| dir.join(&name).is_file())
 }

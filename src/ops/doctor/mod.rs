@@ -5,10 +5,10 @@ mod workspace;
 
 use serde::Serialize;
 
-use super::inject::Site;
-use crate::install::Agent;
+use crate::agents::Agent;
 use crate::lesson::vocabulary;
 use crate::packet::Emitted;
+use crate::workspace::Stores;
 
 vocabulary! {
     /// How a part of the set-up is doing.
@@ -61,9 +61,9 @@ pub struct Diagnosis {
 }
 
 /// Changes nothing, and goes on past whatever is broken.
-pub fn run(site: &Site) -> Diagnosis {
-    let space = &site.workspace;
-    let mut findings = workspace::set_up(site);
+pub fn run(stores: &Stores) -> Diagnosis {
+    let space = &stores.project;
+    let mut findings = workspace::set_up(stores);
     let snapshot = workspace::records(space, &mut findings);
     findings.push(workspace::last_note(space, &snapshot));
     let deliveries = workspace::events::<Emitted>(space, &mut findings);
@@ -80,8 +80,12 @@ pub fn run(site: &Site) -> Diagnosis {
     let agents: Vec<_> =
         Agent::ALL.iter().filter(|agent| agents::is_used(space, **agent)).map(examine).collect();
     if agents.is_empty() {
-        let fix = "run `lessons install` with claude, codex, gemini, cursor or openclaw";
-        findings.push(Finding::warning("agents", "none was found here, so no hook sends packets", fix));
+        let fix = "run `lessons install` with claude, codex, gemini, copilot, opencode, cursor or openclaw";
+        findings.push(Finding::warning(
+            "agents",
+            "none was found here, so no lesson is sent with a task",
+            fix,
+        ));
     }
     let all = || findings.iter().chain(agents.iter().flat_map(|agent| &agent.findings));
     let [problems, warnings] =

@@ -3,14 +3,15 @@
 use jiff::Timestamp;
 
 use super::Finding;
+use crate::edge::git::Repo;
 use crate::edge::ledger;
 use crate::files::Snapshot;
 use crate::lesson::{Day, Event, Kind};
 use crate::ops::check;
-use crate::ops::inject::{self, Site};
+use crate::ops::inject::sources;
 use crate::packet;
 use crate::text::wording;
-use crate::workspace::{Knowledge, Workspace};
+use crate::workspace::{Knowledge, Stores, Workspace};
 
 /// With no note for this long, agents have probably stopped writing them.
 const QUIET_DAYS: i32 = 14;
@@ -18,11 +19,13 @@ const QUIET_DAYS: i32 = 14;
 /// Events are filed daily. After this long, nothing is running the heartbeat.
 const UNFILED_DAYS: i32 = 7;
 
+/// `pr` needs `git fetch --no-write-fetch-head`, and `rev-parse --end-of-options` came one release later.
+const OLDEST_GIT: (u32, u32) = (2, 30);
 /// How many damaged files are named.
 const NAMED: usize = 5;
 
-pub fn set_up(site: &Site) -> Vec<Finding> {
-    let (workspace, mut findings) = (&site.workspace, Vec::new());
+pub fn set_up(stores: &Stores) -> Vec<Finding> {
+    let (workspace, mut findings) = (&stores.project, Vec::new());
     if !workspace.disk.is_set_up() {
         findings.push(Finding::problem(
             "set-up",
@@ -34,14 +37,22 @@ pub fn set_up(site: &Site) -> Vec<Finding> {
         let message = "this is not a Git repository, so nothing can be proposed or approved";
         findings.push(Finding::warning("git", message, "run `git init`, and commit the rule files"));
     }
+    if let Some(version) = Repo::git_version().filter(|version| *version < OLDEST_GIT) {
+        let [have, need] = [version, OLDEST_GIT].map(|(major, minor)| format!("{major}.{minor}"));
+        findings.push(Finding::problem(
+            "git",
+            format!("this is Git {have}, and lessons needs {need} or later"),
+            "update Git",
+        ));
+    }
     let fix = "correct that line; until then packets use the defaults, and other commands refuse";
-    findings.extend(site.fault.iter().map(|fault| Finding::problem("config", fault, fix)));
+    findings.extend(stores.fault.iter().map(|fault| Finding::problem("config", fault, fix)));
     findings
 }
 
 pub fn records(workspace: &Workspace, findings: &mut Vec<Finding>) -> Snapshot {
     let mut faults = Vec::new();
-    let records = inject::records(workspace, &mut faults).unwrap_or_default();
+    let records = sources::records(workspace, &mut faults).unwrap_or_default();
     let (all, live) = (records.len(), records.iter().filter(|record| record.is_live()).count());
     findings.push(Finding::ok("records", format!("{live} of {all} can be sent")));
     let too_long = records.iter().filter_map(|record| packet::oversized(record, &workspace.config.packet));
@@ -82,7 +93,7 @@ pub fn last_note(workspace: &Workspace, snapshot: &Snapshot) -> Finding {
 
 pub fn events<T: Kind>(workspace: &Workspace, findings: &mut Vec<Finding>) -> Vec<Event<T>> {
     let mut faults = Vec::new();
-    let events = inject::readable(workspace.events::<T>(), &mut faults);
+    let events = sources::readable(workspace.events::<T>(), &mut faults);
     let fix = "bring a committed file back with `git restore`; in the spool, delete the line";
     findings.extend(faults.into_iter().take(NAMED).map(|fault| Finding::problem("ledger", fault, fix)));
     events
@@ -100,6 +111,9 @@ pub fn unfiled(workspace: &Workspace) -> Finding {
     let message =
         format!("{count} unfiled event{}, since {}", wording::plural(count), dated(workspace, oldest));
     match (age(workspace, oldest) > UNFILED_DAYS, workspace.config.review) {
+        _ if !workspace.config.ledger.daily => {
+            Finding::ok("ledger", message + "; they go along when `lessons maintain` next changes a record")
+        }
         (false, _) => Finding::ok("ledger", message + "; `lessons maintain` files them once a day"),
         (true, crate::config::ReviewMode::Local) => {
             Finding::warning("ledger", message, "run `lessons maintain` on the default branch, daily")

@@ -14,7 +14,7 @@ use crate::agents::payload::Moment;
 use crate::install::connection::Connection;
 use crate::lesson::Id;
 use crate::matching::Matcher;
-use crate::packet::{self, Extras, Limits, Packet, Query, Ranking, Reader, Status, Vote};
+use crate::packet::{self, Extras, Limits, Packet, Query, Ranking, Reader, Reason, Status, Vote};
 use crate::workspace::{Stores, Workspace};
 
 /// What asks for a packet.
@@ -65,7 +65,8 @@ impl Request {
             budget: None,
             explain: false,
             continues: false,
-            context: None, starts_at_root: true,
+            context: None,
+            starts_at_root: true,
             postscript: None,
             fault: None,
         }
@@ -92,6 +93,8 @@ pub struct Injected {
     wordings: Vec<Id>,
     #[serde(skip)]
     personal: Vec<Id>,
+    #[serde(skip)]
+    matched: Vec<Id>,
 }
 
 /// Why one lesson is in the packet, or is not.
@@ -105,8 +108,6 @@ pub struct Explanation {
     /// What it has in common with the task, such as `word export`.
     pub shared: Vec<String>,
 }
-
-
 
 /// Makes the packet and records it, for a caller that cannot tell whether it was written.
 pub fn run(stores: &Stores, request: &Request) -> Injected {
@@ -134,7 +135,9 @@ fn make(stores: &Stores, request: &Request) -> Injected {
     // What is wrong there is said without its words, since the project's ledger keeps the packet.
     let mut own_faults = Vec::new();
     let own = personal.and_then(|personal| sources::records(personal, &mut own_faults)).unwrap_or_default();
-    faults.extend((!own_faults.is_empty()).then(|| "a personal lesson cannot be read (`lessons -g check`)".to_owned()));
+    faults.extend(
+        (!own_faults.is_empty()).then(|| "a personal lesson cannot be read (`lessons -g check`)".to_owned()),
+    );
     let memory = memory(stores, request, &mut faults);
     let status = match (&records, faults.is_empty()) {
         (None, _) => Status::Unavailable,
@@ -163,9 +166,15 @@ fn make(stores: &Stores, request: &Request) -> Injected {
     }
     let (tallies, matcher) = (packet::tallies(&records, &votes), Matcher::new(&workspace.config.matching));
     let ranking = packet::rank((&records, &own), &tallies, &request.query, &reader, settings, &matcher);
-    let run = request.run.as_deref().filter(|_| agent.is_some_and(|agent| agent.client().run_variable.is_none()));
-    let extras =
-        Extras { status, faults: &faults, run, dead_ends: &dead_ends, postscript: request.postscript.as_deref() };
+    let run =
+        request.run.as_deref().filter(|_| agent.is_some_and(|agent| agent.client().run_variable.is_none()));
+    let extras = Extras {
+        status,
+        faults: &faults,
+        run,
+        dead_ends: &dead_ends,
+        postscript: request.postscript.as_deref(),
+    };
     let packet = packet::compose(&ranking, extras, limits);
 
     let is_old_news = status == Status::Degraded && request.continues && memory.context.knows_of_damage;
@@ -177,14 +186,21 @@ fn make(stores: &Stores, request: &Request) -> Injected {
     let sent = ranking.eligible.iter().zip(&packet.reasons).filter(|(_, reason)| reason.is_in());
     Injected {
         status,
+        matched: sent
+            .clone()
+            .filter(|(_, reason)| matches!(reason, Reason::Matched))
+            .map(|((record, _), _)| record.id)
+            .collect(),
         wordings: sent.map(|((record, _), _)| Id::of(&record.title)).collect(),
         explain: request.explain.then(|| explain(&ranking, &packet)),
         text: match agent {
-            Some(_) if is_idle => request.postscript.as_ref().map(|line| format!("{line}\n")).unwrap_or_default(),
+            Some(_) if is_idle => {
+                request.postscript.as_ref().map(|line| format!("{line}\n")).unwrap_or_default()
+            }
             _ => packet.text,
         },
         personal: packet.rows.iter().copied().filter(|id| ranking.personal.contains(id)).collect(),
-rows: packet.rows,
+        rows: packet.rows,
         omitted: packet.omitted,
         recorded: false,
         who: ranking.who,
@@ -195,21 +211,19 @@ rows: packet.rows,
     }
 }
 
-
-
-
-
-
-
 fn reader(workspace: &Workspace, agent: Option<Agent>, request: &Request, has_paths: bool) -> Reader {
     let routes = &workspace.config.routes;
     let Some(agent) = agent else {
-        return Reader { files: [routes.rule.file.clone(), routes.pattern.file.clone()].into(), ..Reader::default() };
+        return Reader {
+            files: [routes.rule.file.clone(), routes.pattern.file.clone()].into(),
+            ..Reader::default()
+        };
     };
     // The hooks that the first release installed do not hear of tool calls.
     let hears_of_tools = || {
         let connection = Connection::of(&workspace.disk.root, agent).unwrap_or_default();
-        connection.files.is_empty() || !connection.missing.iter().any(|it| agent.client().events.contains(&(it, Moment::Tool)))
+        connection.files.is_empty()
+            || !connection.missing.iter().any(|it| agent.client().events.contains(&(it, Moment::Tool)))
     };
     let is_filled = request.query.task.is_none() && !request.query.is_touch;
     Reader {

@@ -15,7 +15,8 @@ use crate::workspace::{Stores, Workspace};
 /// would make a workspace of it, and a hook that the user set for all projects must leave no trace.
 pub fn keepers<'a>(stores: &'a Stores, request: &Request) -> impl Iterator<Item = &'a Workspace> + use<'a> {
     let project = &stores.project;
-    let has_a_place = project.disk.is_set_up() || project.repo.is_some() && !matches!(request.via, Via::Hook(_));
+    let has_a_place =
+        project.disk.is_set_up() || project.repo.is_some() && !matches!(request.via, Via::Hook(_));
     has_a_place.then_some(project).into_iter().chain(&stores.personal)
 }
 
@@ -52,7 +53,8 @@ pub fn record(stores: &Stores, request: &Request, injected: &mut Injected) -> Re
     }
     for workspace in keepers(stores, request) {
         let is_its = |id: &Id| injected.personal.contains(id) == workspace.is_personal;
-        let (own, foreign): (Vec<_>, Vec<_>) = injected.rows.iter().zip(&injected.wordings).partition(|(id, _)| is_its(id));
+        let (own, foreign): (Vec<_>, Vec<_>) =
+            injected.rows.iter().zip(&injected.wordings).partition(|(id, _)| is_its(id));
         if own.is_empty() && workspace.is_personal {
             continue;
         }
@@ -68,6 +70,7 @@ pub fn record(stores: &Stores, request: &Request, injected: &mut Injected) -> Re
             who: of_project(&injected.who),
             stage: of_project(&injected.stage),
             rows: own.iter().map(|(id, _)| **id).collect(),
+            matched: injected.matched.iter().copied().filter(is_its).collect(),
             omitted: injected.omitted,
             text: injected.text.split_inclusive('\n').filter(is_kept).collect(),
         };

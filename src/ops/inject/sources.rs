@@ -28,7 +28,8 @@ pub fn records(workspace: &Workspace, faults: &mut Vec<String>) -> Option<Vec<Re
             block::lines(&file).is_ok_and(|lines| lines.iter().any(|line| line.id.is_some()))
         };
         if let Some(path) = snapshot.targets(&workspace.config.routes).into_iter().find(has_rules) {
-            faults.push(format!("{path} has approved rules, and {} has no committed record", record_file::DIR));
+            faults
+                .push(format!("{path} has approved rules, and {} has no committed record", record_file::DIR));
             return None;
         }
     }

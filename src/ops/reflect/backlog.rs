@@ -5,11 +5,13 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use crate::config::reflect::SHEET_CHARACTERS;
+use crate::edge::transcripts::{self, Session, Summary, Wanted};
 use crate::error::Result;
 use crate::files::Snapshot;
 use crate::lesson::{Day, Warning};
 use crate::reflect::sheet::Work;
-use crate::reflect::{Known, Marks, Privacy, Sheet, Size, Source, Unread, known_lessons};
+use crate::reflect::{Known, Line, Marks, Privacy, Sheet, Size, Source, Unread, known_lessons, known_rules};
 use crate::workspace::{Knowledge, Workspace};
 
 /// Holds for English prose. Chinese and Japanese take about a token for each character.
@@ -19,6 +21,8 @@ const CHARACTERS_IN_A_TOKEN: usize = 4;
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
     pub sessions: bool,
+    /// The rules in force, to be compared with each other.
+    pub rules: bool,
     pub since: Option<Day>,
 }
 
@@ -28,6 +32,9 @@ pub struct Estimate {
     /// About how many sheets that takes, and how many tokens they have.
     pub sheets: usize,
     pub tokens: usize,
+    /// What was found of sessions, if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sessions: Option<Summary>,
 }
 
 pub struct Backlog {
@@ -39,6 +46,10 @@ pub struct Backlog {
     /// The notes that Git ignores.
     ignored: FxHashSet<String>,
     known: OnceCell<Vec<Known>>,
+    rules: Vec<Known>,
+    /// What there is of unread sessions beyond those among `sources`.
+    further: Unread,
+    sessions: Option<Summary>,
 }
 
 impl Backlog {
@@ -46,7 +57,13 @@ impl Backlog {
         let snapshot = workspace.snapshot()?;
         let (mut knowledge, mut sources) = Knowledge::load_with_unread(workspace, &snapshot)?;
         let mut ignored = FxHashSet::default();
-        let is_idle = sources.is_empty() && knowledge.readings.is_all_compared();
+        let wanted =
+            Wanted { read: &knowledge.readings.read, since: scope.since, room: *SHEET_CHARACTERS.end() };
+        let unread =
+            scope.sessions.then(|| transcripts::unread(&workspace.disk.root, &workspace.env, wanted));
+        let is_idle = sources.is_empty()
+            && unread.as_ref().is_none_or(|unread| unread.passages == 0)
+            && knowledge.readings.is_all_compared();
         if let Some(repo) = workspace.repo.as_ref().filter(|_| !is_idle) {
             let noted = knowledge.notes.sightings.iter().map(|seen| &*seen.path);
             let paths: FxHashSet<_> = sources.iter().map(|source| &*source.path).chain(noted).collect();
@@ -56,8 +73,32 @@ impl Backlog {
             source.privacy = Privacy::Ignored;
         }
         let known = if is_idle { OnceCell::from(Vec::new()) } else { OnceCell::new() };
-        let warnings = std::mem::take(&mut knowledge.warnings);
-        Ok(Self { warnings, knowledge, snapshot, sources, since: scope.since, ignored, known })
+        let mut warnings = std::mem::take(&mut knowledge.warnings);
+        let (mut further, mut sessions) = (Unread::default(), None);
+        if let Some(mut unread) = unread {
+            let loaded: Vec<_> = unread.loaded.into_iter().map(source_of).collect();
+            let counted = Unread::of(&loaded, &Marks::default(), None);
+            (further.sessions, further.characters) = (
+                unread.files.saturating_sub(counted.sessions),
+                unread.characters.saturating_sub(counted.characters),
+            );
+            sources.extend(loaded);
+            warnings.append(&mut unread.summary.warnings);
+            sessions = Some(unread.summary);
+        }
+        let rules = if scope.rules { known_rules(&snapshot.records, &knowledge.rules) } else { Vec::new() };
+        Ok(Self {
+            warnings,
+            knowledge,
+            snapshot,
+            sources,
+            since: scope.since,
+            ignored,
+            known,
+            rules,
+            further,
+            sessions,
+        })
     }
 
     /// `skipped` is what was set aside.
@@ -69,12 +110,19 @@ impl Backlog {
 
     pub fn estimate(&self, size: Size) -> Estimate {
         let read = &self.knowledge.readings.read;
-        let unread = Unread::of(&self.sources, read, self.since);
+        let mut unread = Unread::of(&self.sources, read, self.since);
+        unread.sessions += self.further.sessions;
+        unread.characters += self.further.characters;
         let (sheets, characters) = self.work(read).estimate(&unread, size);
         let lines = self.sources.iter().flat_map(|source| source.unread(read, self.since));
         let dense =
             lines.flat_map(|line| line.text.chars()).filter(|c| crate::text::wording::is_cjk(*c)).count();
-        Estimate { unread, sheets, tokens: characters.saturating_sub(dense) / CHARACTERS_IN_A_TOKEN + dense }
+        Estimate {
+            unread,
+            sheets,
+            tokens: characters.saturating_sub(dense) / CHARACTERS_IN_A_TOKEN + dense,
+            sessions: self.sessions.clone(),
+        }
     }
 
     fn work<'a>(&'a self, done: &'a Marks) -> Work<'a> {
@@ -92,7 +140,14 @@ impl Backlog {
             done,
             since: self.since,
             known,
+            rules: &self.rules,
             matcher: &knowledge.matcher,
         }
     }
+}
+
+fn source_of(Session { place, passages }: Session) -> Source {
+    let lines =
+        passages.into_iter().map(|(day, it)| Line { number: it.line, day, text: it.text, mark: it.mark });
+    Source { path: place.into(), privacy: Privacy::Session, lines: lines.collect() }
 }

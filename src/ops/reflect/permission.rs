@@ -24,7 +24,8 @@ pub fn require_allowed(env: &Env, wanted: Privilege) -> Result<()> {
 }
 
 fn settings_file() -> Option<PathBuf> {
-    let folder = env::user_folder(Some(if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" }), ".config")?;
+    let folder =
+        env::user_folder(Some(if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" }), ".config")?;
     Some(folder.join("lessons").join("reflect.yaml"))
 }
 

@@ -9,11 +9,13 @@ use crate::edge::git::history::History;
 use crate::error::Result;
 use crate::formats::size;
 use crate::formats::size::Gauge;
+use crate::guard::Rule;
 use crate::lesson::{Day, Id, Record, State};
 use crate::lifecycle::{Assessment, Debt, Observed, Rate};
 use crate::ops::list::Row;
 use crate::ops::log::{self, Entry};
-use crate::ops::review::{Standpoint, Waiting};
+use crate::ops::review::{Agenda, Standpoint};
+use crate::ops::trouble::{self, Trouble};
 use crate::packet::{self, Emitted, Totals, Vote};
 use crate::recurrence::Seen;
 use crate::report;
@@ -34,7 +36,14 @@ pub struct Page {
     states: &'static [State],
     /// By state, and then those that need a person first.
     pub lessons: Vec<Lesson>,
-    requests: Vec<Waiting>,
+    #[serde(flatten)]
+    agenda: Agenda,
+    going_wrong: Vec<Trouble>,
+    /// Why some records are missing from the page.
+    unreadable: Vec<String>,
+    reader: ReaderWork,
+    /// The bytes of the files that every task loads, on some of the days that they changed.
+    growth: Vec<(Day, usize)>,
     pub funnel: Funnel,
     effects: Effects,
     debt: Vec<Debt>,
@@ -54,6 +63,10 @@ pub struct Lesson {
     is_debt: bool,
     pinned: bool,
     check_hook: Option<String>,
+    place: Option<String>,
+    /// What its guard does, and in how many runs it fired.
+    guard: Vec<String>,
+    fired: usize,
     reason: Option<String>,
     observed: Observed,
     recent: Rate,
@@ -66,6 +79,14 @@ pub struct Lesson {
     characters: usize,
     evidence: Latest<Seen>,
     story: Latest<Line>,
+}
+
+#[derive(Serialize)]
+struct ReaderWork {
+    findings: usize,
+    /// The lessons that have their days only through its links.
+    recurring: usize,
+    unread_notes: usize,
 }
 
 /// The end of a list, and how long it is in all.
@@ -111,6 +132,9 @@ impl Page {
                 is_debt: assessed.debt.iter().any(|debt| debt.id == record.id),
                 pinned: record.pinned,
                 check_hook: record.check_hook.clone(),
+                place: record.target.clone().or(record.written_in.clone()),
+                guard: if record.guard.is_empty() { Vec::new() } else { Rule::of(record, false).describe() },
+                fired: assessment.observations.iter().filter(|it| it.failed && it.at.is_some()).count(),
                 reason: record.reason().map(str::to_owned),
                 observed: assessment.observed,
                 recent: assessment.recent,
@@ -129,10 +153,13 @@ impl Page {
         let mut lessons: Vec<_> = records.par_iter().zip(&assessed.lessons).map(lesson).collect();
         lessons.sort_by_key(Lesson::urgency);
 
-        let unread = [&standpoint.knowledge.warnings, &assessed.warnings, &deliveries.warnings, &votes.warnings];
+        let unread =
+            [&standpoint.knowledge.warnings, &assessed.warnings, &deliveries.warnings, &votes.warnings];
         warnings.extend(unread.into_iter().flatten().map(ToString::to_string));
         warnings.sort();
         warnings.dedup();
+        let active = standpoint.in_force(&survey)?;
+        let agenda = standpoint.agenda(&survey, &active);
         Ok(Self {
             name: workspace.disk.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             today: env.today(),
@@ -140,7 +167,15 @@ impl Page {
             notes: standpoint.knowledge.notes.files,
             packets: deliveries.events.len(),
             states: State::ALL,
-            requests: standpoint.waiting_requests(&survey),
+            going_wrong: trouble::find(&survey, &active, &agenda, &workspace.config),
+            agenda,
+            unreadable: standpoint.snapshot.warnings().iter().map(ToString::to_string).collect(),
+            reader: ReaderWork {
+                findings: standpoint.knowledge.readings.findings.len(),
+                recurring: survey.candidates.iter().filter(|it| it.days > 1 && it.rests_on_reader()).count(),
+                unread_notes: standpoint.knowledge.unread.notes,
+            },
+            growth: growth(&standpoint),
             funnel: Funnel::of(records, &survey),
             effects: Effects::of(lessons.iter().filter_map(|lesson| lesson.effect)),
             compared: ranked(&lessons, |it| it.effect.map(|it| (it.is_early, Reverse(per_mille(it.after))))),
@@ -168,6 +203,24 @@ impl Lesson {
         let times = self.totals.deliveries + usize::from(self.row.target.is_some());
         (self.is_live && times > 0).then_some(self.characters * times)
     }
+}
+
+fn growth(Standpoint { workspace, knowledge, .. }: &Standpoint<'_>) -> Vec<(Day, usize)> {
+    const SHOWN: usize = 8;
+    let loaded = knowledge.rules.files.iter().filter(|file| file.is_always_loaded() && file.is_as_committed);
+    let paths: Vec<_> = loaded.map(|file| file.path.as_str()).collect();
+    let sizes = workspace
+        .repo
+        .as_ref()
+        .filter(|_| !paths.is_empty())
+        .and_then(|repo| repo.sizes_over_time(&paths).ok());
+    let mut days: Vec<_> =
+        sizes.into_iter().flatten().map(|(at, bytes)| (workspace.env.day_of(at), bytes)).collect();
+    days.dedup_by_key(|(day, _)| *day);
+    days.reverse();
+    let mut places: Vec<_> = (0..SHOWN).map(|nth| nth * days.len().saturating_sub(1) / (SHOWN - 1)).collect();
+    places.dedup();
+    places.into_iter().filter_map(|place| days.get(place).copied()).collect()
 }
 
 fn per_mille(rate: Rate) -> usize {

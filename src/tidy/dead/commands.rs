@@ -24,11 +24,22 @@ fn is_makefile(path: &str) -> bool {
 }
 
 pub fn dead<'a>(mentions: &[&'a Mention<'a>], project: &dyn Project) -> Vec<(&'a Mention<'a>, Death)> {
-    let (targets, scripts): (Vec<_>, Vec<_>) = mentions.iter().partition(|it| it.reference.kind == Kind::MakeTarget);
-    let scripts = Manifests { is_one: is_package, defined: package_scripts, in_line: script_in_line, noun: "script in any package.json" }
-        .dead(scripts, project);
-    let targets = Manifests { is_one: is_makefile, defined: make_targets, in_line: target_in_line, noun: "target in any Makefile" }
-        .dead(targets, project);
+    let (targets, scripts): (Vec<_>, Vec<_>) =
+        mentions.iter().partition(|it| it.reference.kind == Kind::MakeTarget);
+    let scripts = Manifests {
+        is_one: is_package,
+        defined: package_scripts,
+        in_line: script_in_line,
+        noun: "script in any package.json",
+    }
+    .dead(scripts, project);
+    let targets = Manifests {
+        is_one: is_makefile,
+        defined: make_targets,
+        in_line: target_in_line,
+        noun: "target in any Makefile",
+    }
+    .dead(targets, project);
     scripts.into_iter().chain(targets).collect()
 }
 
@@ -44,7 +55,11 @@ struct Manifests {
 
 impl Manifests {
     /// A rule seldom says in which package to run a command, so a definition in any of them will do.
-    fn dead<'a>(&self, mut mentions: Vec<&'a Mention<'a>>, project: &dyn Project) -> Vec<(&'a Mention<'a>, Death)> {
+    fn dead<'a>(
+        &self,
+        mut mentions: Vec<&'a Mention<'a>>,
+        project: &dyn Project,
+    ) -> Vec<(&'a Mention<'a>, Death)> {
         if mentions.is_empty() {
             return Vec::new();
         }
@@ -64,9 +79,12 @@ impl Manifests {
         }
         let removed = project.removed_lines(&files);
         let judge = |mention: &'a Mention<'a>| {
-            let cause = match removed.iter().find(|line| (self.in_line)(&line.what, &mention.reference.name)) {
+            let cause = match removed.iter().find(|line| (self.in_line)(&line.what, &mention.reference.name))
+            {
                 Some(removal) => format!("is no {}: {} removed it", self.noun, removal.by()),
-                None if mention.reference.kind == Kind::ScriptOrProgram || mention.may_be_absent() => return None,
+                None if mention.reference.kind == Kind::ScriptOrProgram || mention.may_be_absent() => {
+                    return None;
+                }
                 None => format!("is no {}", self.noun),
             };
             Some((mention, Death { cause, new_name: None }))
@@ -91,7 +109,8 @@ fn make_targets(file: &str) -> Option<Vec<String>> {
     let targets: Vec<_> = file.lines().flat_map(targets_in).collect();
     // `%.o` and `$(BINARY)` make files. A bare `%` or `test-%` could be any target.
     let is_open = |target: &&str| target.contains('%') && !target.contains(['.', '/']);
-    let includes_unseen = file.lines().filter_map(|line| line.trim_start_matches('-').strip_prefix("include "));
+    let includes_unseen =
+        file.lines().filter_map(|line| line.trim_start_matches('-').strip_prefix("include "));
     let includes_unseen = includes_unseen.into_iter().any(|name| name.contains('$') && !name.contains("env"));
     // What `.PHONY` lists is a target too, however it is made.
     let phony = file.lines().filter_map(|line| line.strip_prefix(".PHONY:")).flat_map(str::split_whitespace);

@@ -13,7 +13,8 @@ pub fn dead(lines: &[Line<'_>], project: &dyn Project) -> Vec<Finding> {
     for line in lines {
         let paths = line.record.map_or(&[][..], |record| &record.paths);
         for glob in paths {
-            let Some((cause, new)) = causes.entry(glob).or_insert_with(|| cause(glob, &mut renames)).clone() else {
+            let Some((cause, new)) = causes.entry(glob).or_insert_with(|| cause(glob, &mut renames)).clone()
+            else {
                 continue;
             };
             let message = format!("it is for `{glob}`, which matches no file: {cause}");
@@ -44,7 +45,8 @@ fn cause(glob: &str, renames: &mut Renames<'_>) -> Option<(String, Option<String
     {
         return None;
     }
-    let is_in_it = |path: &str| path.strip_prefix(fixed).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+    let is_in_it =
+        |path: &str| path.strip_prefix(fixed).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
     let Some(deletion) = project.deletions().iter().find(|deletion| is_in_it(&deletion.what)) else {
         let (parent, _) = fixed.rsplit_once('/')?;
         return is_tracked(tracked, parent).then(|| (format!("`{fixed}` does not exist"), None));

@@ -25,7 +25,9 @@ pub fn dead<'a>(mentions: &[&'a Mention<'a>], project: &dyn Project) -> Vec<(&'a
         let places = places(mention);
         !present.contains_key(ending(mention))
             && !places.is_empty()
-            && !places.iter().any(|path| is_tracked(tracked, path) || lies_in_link_or_submodule(tracked, path))
+            && !places
+                .iter()
+                .any(|path| is_tracked(tracked, path) || lies_in_link_or_submodule(tracked, path))
     };
     let mut missing: Vec<_> = mentions.iter().filter(is_missing).copied().collect();
     if missing.is_empty() {
@@ -44,7 +46,9 @@ pub fn dead<'a>(mentions: &[&'a Mention<'a>], project: &dyn Project) -> Vec<(&'a
         let once = deleted.get(ending(mention)).filter(|(_, path)| is_meant(mention, path));
         let death = match once {
             Some((place, path)) => renames.death(mention, path, &deletions[*place]),
-            None if should_exist(mention, tracked) => Death { cause: "does not exist".to_owned(), new_name: None },
+            None if should_exist(mention, tracked) => {
+                Death { cause: "does not exist".to_owned(), new_name: None }
+            }
             None => return None,
         };
         Some((mention, death))
@@ -87,7 +91,8 @@ fn first_with_ending<'a, 'p>(
             let head = &path[..end];
             let Some(endings) = wanted.get_mut(head.rsplit('/').next().unwrap_or(head)) else { continue };
             endings.retain(|ending| {
-                let fits = head.strip_suffix(ending).is_some_and(|start| start.is_empty() || start.ends_with('/'));
+                let fits =
+                    head.strip_suffix(ending).is_some_and(|start| start.is_empty() || start.ends_with('/'));
                 fits.then(|| found.insert(*ending, (place, head))).is_none()
             });
         }
@@ -163,7 +168,10 @@ impl Renames<'_> {
             None if mention.reference.kind == Kind::Link => "../".repeat(file.matches('/').count()) + &now,
             None => format!("{now}{}", if name.ends_with('/') { "/" } else { "" }),
         };
-        Death { cause: format!("was renamed by {}, and is now `{now}`", deletion.by()), new_name: Some(new_name) }
+        Death {
+            cause: format!("was renamed by {}, and is now `{now}`", deletion.by()),
+            new_name: Some(new_name),
+        }
     }
 
     /// What the file or folder at `path` is called today.
@@ -174,7 +182,9 @@ impl Renames<'_> {
             if is_tracked(self.project.tracked(), &path) {
                 return Some(path);
             }
-            let is_it = |it: &&Removal| it.what.strip_prefix(&path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+            let is_it = |it: &&Removal| {
+                it.what.strip_prefix(&path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            };
             commit = self.project.deletions().iter().find(is_it)?.commit.clone();
         }
         None
@@ -185,7 +195,8 @@ impl Renames<'_> {
         if self.by_commit.len() >= MOST_COMMITS && !self.by_commit.contains_key(&commit) {
             return None;
         }
-        let renames = self.by_commit.entry(commit).or_insert_with_key(|commit| self.project.renames(commit.as_deref()));
+        let renames =
+            self.by_commit.entry(commit).or_insert_with_key(|commit| self.project.renames(commit.as_deref()));
         let mut targets = renames.iter().filter_map(|(old, new)| {
             let below = old.strip_prefix(path).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
             Some(new.strip_suffix(below))

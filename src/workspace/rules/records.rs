@@ -33,14 +33,15 @@ pub(super) fn link(workspace: &Workspace, snapshot: &Snapshot, rules: &mut Rules
         found.into_iter().for_each(|id| _ = owners.entry(id).or_insert(record.id));
     }
     for written in rules.files.iter_mut().flat_map(|file| &mut file.written) {
-        written.record = owners.get(&written.passage.id).copied().filter(|_| written.passage.form != Form::Command);
+        written.record =
+            owners.get(&written.passage.id).copied().filter(|_| written.passage.form != Form::Command);
     }
 }
 
 /// The id of what the record's line has become since the record last changed: in its own file, else in another.
 fn rewording(workspace: &Workspace, rules: &Rules, record: &Record, matcher: &Matcher) -> Option<Id> {
     let repo = workspace.repo.as_ref()?;
-    let then = repo.last_change(&record_file::path(record.id)).ok()??;
+    let then = repo.last_commit_of(&record_file::path(record.id)).ok()??;
     let mut files: Vec<&File> = rules.files.iter().filter(|file| !file.written.is_empty()).collect();
     files.sort_by_key(|file| Some(&file.path) != record.written_in.as_ref());
     let before = repo.files_at(&then, &files.iter().map(|file| &*file.path).collect::<Vec<_>>()).ok()?;
@@ -64,7 +65,10 @@ pub fn steps(workspace: &Workspace, snapshot: &Snapshot, rules: &Rules) -> Vec<S
     // An edit that is not committed, or a file that a sparse checkout leaves out, deletes nothing.
     let is_settled = |path: &str| match rules.file(path) {
         Some(file) => file.is_as_committed,
-        None => workspace.repo.as_ref().is_some_and(|repo| repo.files_at("HEAD", &[path]).is_ok_and(|it| it == [None])),
+        None => workspace
+            .repo
+            .as_ref()
+            .is_some_and(|repo| repo.files_at("HEAD", &[path]).is_ok_and(|it| it == [None])),
     };
     let step = |record: &Record| {
         let path = record.written_in.as_deref().filter(|_| record.is_live())?;
@@ -81,15 +85,28 @@ pub fn steps(workspace: &Workspace, snapshot: &Snapshot, rules: &Rules) -> Vec<S
 }
 
 /// The record of a line: the stored one, brought up to date, or one that no file holds yet.
-pub fn record_of(workspace: &Workspace, snapshot: &Snapshot, rules: &Rules, line: &Written) -> Result<Record> {
+pub fn record_of(
+    workspace: &Workspace,
+    snapshot: &Snapshot,
+    rules: &Rules,
+    line: &Written,
+) -> Result<Record> {
     if let Some(stored) = snapshot.get(line.id()) {
         return Ok(followed(rules, stored, workspace.env.now()).unwrap_or_else(|| stored.clone()));
     }
     if !line.is_committed {
         let cause = "this rule is not committed, so it does not count as approved yet";
-        return Err(Error::at(&line.path, line.passage.line, cause).hint("commit the file, and run this again"));
+        return Err(
+            Error::at(&line.path, line.passage.line, cause).hint("commit the file, and run this again")
+        );
     }
-    Ok(Record::written_by_hand(&line.passage.text, &line.path, in_force_since(workspace, line)))
+    Ok(Record::written_by_hand(
+        line.passage.id,
+        &line.passage.text,
+        &line.path,
+        in_force_since(workspace, line),
+        None,
+    ))
 }
 
 /// When a line was committed. One that came with its file may have stood there long before Git saw
@@ -105,15 +122,20 @@ fn in_force_since(workspace: &Workspace, line: &Written) -> Timestamp {
     if origin.is_some_and(|origin| !origin.came_with_file) {
         return committed_at;
     }
-    let notes = crate::edge::store::notes::load(&workspace.disk.root, &workspace.config.notes, &|_| false);
-    let first_note = notes.days.first().and_then(|day| day.to_zoned(jiff::tz::TimeZone::UTC).ok());
+    let notes = workspace.note_files(&|_| false).load();
+    let first_note = notes.days.first().and_then(|day| format!("{day}T00:00:00Z").parse::<Timestamp>().ok());
     // A note has no time, so it counts only from the day after. This is the day before in every time zone.
-    let eve = first_note.and_then(|day| day.timestamp().checked_sub(SignedDuration::from_hours(15)).ok());
+    let eve = first_note.and_then(|day| day.checked_sub(SignedDuration::from_hours(15)).ok());
     eve.map_or(committed_at, |eve| eve.min(committed_at))
 }
 
 /// Records, which no file holds, for the hand-written rules that were repeated on enough days to be debt.
-pub fn unfiled(workspace: &Workspace, snapshot: &Snapshot, rules: &Rules, survey: &Survey<'_>) -> Vec<Record> {
+pub fn unfiled(
+    workspace: &Workspace,
+    snapshot: &Snapshot,
+    rules: &Rules,
+    survey: &Survey<'_>,
+) -> Vec<Record> {
     let mut seen = FxHashSet::default();
     let is_repeated = |line: &&Written| {
         let sightings = survey.candidate(line.id()).map_or(0, |candidate| candidate.sightings.len());
@@ -132,8 +154,10 @@ pub fn settle(rules: &Rules, changes: &mut [Change], place_is_named: bool) -> Ve
         let is_new = before.as_ref().is_none_or(|before| !before.is_live());
         let Some(after) = after.as_mut().filter(|after| is_new && after.is_live()) else { continue };
         let serves = |line: &&Written| {
-            let is_read_instead = !place_is_named && rules.file(&line.path).is_some_and(File::is_always_loaded);
-            let is_its_place = [&after.target, &after.written_in].iter().any(|it| it.as_ref() == Some(&line.path));
+            let is_read_instead =
+                !place_is_named && rules.file(&line.path).is_some_and(File::is_always_loaded);
+            let is_its_place =
+                [&after.target, &after.written_in].iter().any(|it| it.as_ref() == Some(&line.path));
             line.is_committed && (is_its_place || is_read_instead && after.target.is_some())
         };
         // A person who rewords a lesson while approving it does not want the old words.
@@ -145,7 +169,8 @@ pub fn settle(rules: &Rules, changes: &mut [Change], place_is_named: bool) -> Ve
                     after.reword(&passage.text);
                 }
                 (after.target, after.written_in) = (None, Some(path.clone()));
-                remarks.push(format!("{path}:{} already says this, so no second copy is added", passage.line));
+                remarks
+                    .push(format!("{path}:{} already says this, so no second copy is added", passage.line));
             }
             None => after.target = after.written_in.take().or(after.target.take()),
         }

@@ -1,1 +1,0 @@
-//! Says what the rule files cost, and what could go.

@@ -1,1 +1,0 @@
-//! The sessions of this workspace, as a reader gets them.
