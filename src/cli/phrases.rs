@@ -138,7 +138,8 @@ pub fn decided(console: &mut Console<'_>, decided: &Decided) {
 /// Tells of queue entries that no list of requests can show yet.
 pub fn handwritten(console: &mut Console<'_>, entries: usize) {
     if entries > 0 {
-        let entries = count(entries, "handwritten proposal");
-        console.paragraph(0, format!("The queue has {entries} that `lessons sync` has yet to take in."));
+        let entries = count(entries, "edit");
+        console
+            .paragraph(0, format!("The queue has {entries} by hand that `lessons sync` has yet to take in."));
     }
 }

@@ -65,16 +65,33 @@ fn parse(document: &Document<'_>, parts: &[Part]) -> Result<Vec<Entry>, Flaw> {
     })?;
     let format = declared_format(document)?;
     let (mut entries, mut day, mut other) = (Vec::new(), None, None);
-    for part in parts {
-        let range = document.whole_lines(part.range.clone());
+    let mut parts = parts.iter().peekable();
+    while let Some(part) = parts.next() {
+        let mut range = document.whole_lines(part.range.clone());
+        // With too small an indent, an entry's own lines parse as items beside it.
+        let mut below = Vec::new();
+        let is_its_own = |next: &&Part| {
+            let written = &document.text[document.whole_lines(next.range.clone())];
+            let indent = |text: &str| text.len() - text.trim_start().len();
+            let is_below = is_field(written)
+                || indent(written) > indent(&document.text[range.start..])
+                    && leading_number(written).is_none();
+            [part.kind, next.kind] == [PartKind::Item; 2] && is_below
+        };
+        below.extend(
+            std::iter::from_fn(|| parts.next_if(is_its_own))
+                .map(|next| document.whole_lines(next.range.clone())),
+        );
         let written = &document.text[range.clone()];
+        range.end = below.last().map_or(range.end, |last| last.end);
+        let below = below.into_iter().flat_map(|range| pieces(&document.text[range]).0);
         let line = document.line(range.start);
         match part.kind {
             PartKind::Heading => {
                 day = heading_day(written);
                 other = other.or((written.starts_with("###") && day.is_none()).then_some(line));
             }
-            PartKind::Item => match read_entry(written, day, line, range) {
+            PartKind::Item => match read_entry(written, below, day, line, range) {
                 Some(entry) => entries.push(entry),
                 None => other = other.or(Some(line)),
             },
@@ -109,39 +126,68 @@ fn heading_day(heading: &str) -> Option<Day> {
     Day::new(year, numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?).ok()
 }
 
+fn without_bullet(text: &str) -> &str {
+    let text = text.trim_start();
+    text.strip_prefix(['-', '*', '+', '•'])
+        .filter(|rest| rest.starts_with(char::is_whitespace))
+        .map_or(text, str::trim_start)
+}
+
 /// Whether `text` opens like one of the lines below an entry, which people also write without a bullet.
 fn is_field(text: &str) -> bool {
-    let start: String = text.trim_start().chars().take(20).filter(|c| *c != '*').collect();
+    let start: String = without_bullet(text).chars().take(20).filter(|c| *c != '*').collect();
     let start = start.to_lowercase().replace('：', ":").replace(" :", ":");
     ["status:", "evidence:", "proposed for "].iter().any(|name| start.starts_with(name))
 }
 
-fn read_entry(written: &str, day: Option<Day>, line: usize, range: Range<usize>) -> Option<Entry> {
-    // The first piece is the entry's own line; each nested item starts another.
-    let mut pieces = vec![String::new()];
-    let (mut depth, mut head_end) = (0, written.len());
+/// An item's own line and then each line below it, as plain text, and the id on its own line.
+fn pieces(written: &str) -> (Vec<String>, Option<Id>) {
     let source = written.trim_start();
+    let (mut pieces, mut depth, mut head_end) = (vec![String::new()], 0, source.len());
     for (event, at) in markdown::parser(source).into_offset_iter() {
-        match event {
+        let begins_another = match event {
             Event::Start(Markup::Item) => {
                 depth += 1;
-                if depth > 1 {
-                    head_end = head_end.min(at.start);
-                    pieces.push(String::new());
-                }
+                depth > 1
             }
-            Event::End(TagEnd::Item) => depth -= 1,
-            Event::SoftBreak | Event::HardBreak if depth == 1 && is_field(&source[at.end..]) => {
-                head_end = head_end.min(at.start);
-                pieces.push(String::new());
+            Event::End(TagEnd::Item) => {
+                depth -= 1;
+                false
             }
-            event => markdown::push_text(pieces.last_mut()?, &event, source, at),
+            // The id ends the title, so a remark below it never becomes rule text.
+            Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph) => {
+                is_field(&source[at.end..])
+                    || pieces.len() == 1
+                        && source[..at.end].trim_end().ends_with("-->")
+                        && item_text(&source[..at.end]).1.is_some()
+            }
+            _ => false,
+        };
+        if begins_another {
+            head_end = head_end.min(if matches!(event, Event::End(_)) { at.end } else { at.start });
+            pieces.push(String::new());
+        } else if let Some(piece) = pieces.last_mut() {
+            markdown::push_text(piece, &event, source, at);
         }
     }
-    let (_, id) = item_text(&source[..head_end.min(source.len())]);
-    let head = wording::clean(&pieces.remove(0));
+    let plain = pieces
+        .iter()
+        .enumerate()
+        .map(|(place, piece)| wording::clean(if place == 0 { piece } else { without_bullet(piece) }));
+    (plain.collect(), item_text(&source[..head_end]).1)
+}
+
+fn read_entry(
+    written: &str,
+    below: impl Iterator<Item = String>,
+    day: Option<Day>,
+    line: usize,
+    range: Range<usize>,
+) -> Option<Entry> {
+    let (mut pieces, id) = pieces(written);
+    let head = pieces.remove(0);
     let marked = marks::split(&head);
-    let details = pieces.iter().map(|piece| wording::clean(piece)).collect();
+    let details = pieces.into_iter().chain(below).filter(|piece| !piece.is_empty()).collect();
     let entry = Entry {
         id,
         tag: marked.tag,
@@ -215,7 +261,15 @@ fn add(document: &Document<'_>, routes: &Routes, day: Day, records: &[&Record]) 
         let under = parts[index + 1..].iter().take_while(|part| part.kind != PartKind::Heading);
         under.filter(|part| part.kind == PartKind::Item).last().unwrap_or(&parts[index])
     });
-    let first_number = last.and_then(|part| leading_number(written(part))).unwrap_or(0) + 1;
+    let under = heading
+        .iter()
+        .flat_map(|index| parts[index + 1..].iter().take_while(|part| part.kind != PartKind::Heading));
+    let first_number = under
+        .filter(|part| part.kind == PartKind::Item)
+        .filter_map(|part| leading_number(written(part)))
+        .last()
+        .unwrap_or(0)
+        + 1;
     let entries: Vec<_> = records
         .iter()
         .zip(first_number..)

@@ -64,7 +64,11 @@ mod tests {
         ] {
             let once = add(file.map(str::as_bytes), &["AGENTS.md".to_owned()]).unwrap();
             let twice = add(once.as_deref(), &["my rules.md".to_owned()]).unwrap().unwrap();
-            assert!(decode(&twice).replace('\r', "").contains("-->\n@AGENTS.md\n@my\\ rules.md\n<!--"));
+            assert!(
+                crate::text::decode(&twice)
+                    .replace('\r', "")
+                    .contains("-->\n@AGENTS.md\n@my\\ rules.md\n<!--")
+            );
             assert_eq!(remove(Some(&twice)).unwrap().as_deref(), file.map(str::as_bytes));
         }
     }

@@ -135,10 +135,7 @@ impl World {
         let survey = recurrence::survey(Inputs {
             sightings: &self.sightings,
             records,
-            verdicts: &[],
-            standing: &[],
-            matcher: &self.matcher,
-            settings: &recurrence,
+            ..Inputs::new(&self.matcher, &recurrence)
         });
         let observer = Observer::new(Facts {
             days_of_use: None,

@@ -11,6 +11,7 @@ use crate::files::{Snapshot, Source};
 use crate::formats::queue;
 use crate::lesson::{Amendment, Guard, Id, Record, Request, Review};
 use crate::recurrence::{Neighbour, Question, Seen, Status, Survey};
+use crate::sync;
 use crate::tidy::Finding;
 use crate::workspace::proposals::Drafter;
 use crate::workspace::{Knowledge, Workspace};
@@ -21,7 +22,7 @@ pub struct Agenda {
     pub requests: Vec<Waiting>,
     /// The most pressing first. Those that a request above would settle are left out.
     pub questions: Vec<Question>,
-    /// The queue's entries that were written by hand, and have no record yet.
+    /// The queue's entries that were written, answered or remarked on by hand, and wait for `sync`.
     pub handwritten: usize,
     /// What could go from the rule files, and the rules that keep being broken.
     pub findings: Vec<Finding>,
@@ -124,7 +125,15 @@ impl<'a> Standpoint<'a> {
     /// A queue that cannot be read is for `check` to report.
     pub fn handwritten(&self) -> usize {
         let file = self.workspace.disk.read(&self.workspace.config.queue).ok().flatten().unwrap_or_default();
-        queue::entries(&file).map_or(0, |entries| entries.iter().filter(|entry| entry.id.is_none()).count())
+        let is_by_hand = |entry: &&queue::Entry| {
+            let record = entry.id.and_then(|id| self.snapshot.own(id)).filter(|record| record.is_queued());
+            entry.id.is_none()
+                || record.is_some_and(|record| {
+                    sync::has_answer(entry, record, &self.workspace.config.routes)
+                        || sync::has_remark(entry, record)
+                })
+        };
+        queue::entries(&file).map_or(0, |entries| entries.iter().filter(is_by_hand).count())
     }
 
     pub fn waiting_requests(&self, survey: &Survey<'_>) -> Vec<Waiting> {

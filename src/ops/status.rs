@@ -115,7 +115,7 @@ impl Status {
         if is_damaged {
             next("check", "says what is wrong with the records")
         } else if *handwritten > 0 {
-            next("sync", "takes the handwritten entries in")
+            next("sync", "takes in what was typed into the queue")
         } else if self.review == ReviewMode::PullRequest && is_behind {
             next("pr", "opens or updates the pull requests")
         } else if !requests.is_empty() {

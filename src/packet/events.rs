@@ -153,7 +153,9 @@ mod tests {
         let (id, alias) = (Id::of("kept"), Id::of("merged"));
         let mut records = [Record::new(id, "kept", Tag::Rule)];
         records[0].add_alias(alias);
-        let sent = |at, run, rows: &[Id]| event(at, run, Emitted { via: "inject".into(), rows: rows.into() });
+        let sent = |at, run, rows: &[Id]| {
+            event(at, run, Emitted { via: "inject".into(), rows: rows.into(), matched: rows.into() })
+        };
         let deliveries = [
             sent(1, Some("b"), &[alias, id]),
             sent(2, Some("a"), &[id]),

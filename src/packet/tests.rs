@@ -29,7 +29,7 @@ fn task(text: &str) -> Query {
 fn ranked<'a>(records: &'a [Record], query: &Query) -> Ranking<'a> {
     thread_local!(static MATCHER: Matcher = Matcher::new(&Default::default()));
     let (votes, reader, settings) = (FxHashMap::default(), Reader::default(), Settings::default());
-    MATCHER.with(|matcher| rank(records, &votes, query, &reader, &settings, matcher))
+    MATCHER.with(|matcher| rank((records, &[]), &votes, query, &reader, &settings, matcher))
 }
 
 /// Of the tasks in a set, how many have their lesson among the first three matches, and how many there are.

@@ -119,7 +119,10 @@ pub fn settle_rule_file(bytes: &[u8]) -> (Vec<u8>, Vec<Line>) {
     let is_new = |line: &Line| {
         kept == 0 && !ours.iter().any(|our| (our.id, &our.markdown) == (line.id, &line.markdown))
     };
-    (settled.bytes, theirs.into_iter().filter(is_new).collect())
+    // A line that they began as a copy of one that still stands there is a lesson of its own.
+    let kept_ids: Vec<_> = theirs.iter().filter(|line| !is_new(line)).map(|line| line.id).collect();
+    let own = |line: Line| Line { id: line.id.filter(|_| !kept_ids.contains(&line.id)), ..line };
+    (settled.bytes, theirs.into_iter().filter(is_new).map(own).collect())
 }
 
 /// Our side of the queue with the other side's prose at its end, and the other side's entries.

@@ -5,7 +5,7 @@ use crate::config::routes;
 use crate::config::routes::Routes;
 use crate::formats::queue;
 use crate::formats::queue::Entry;
-use crate::lesson::{Day, Evidence, Id, Link, Record, escaping};
+use crate::lesson::{Day, Evidence, Id, Link, Record, Request, escaping};
 use crate::notes;
 use crate::text::markdown;
 
@@ -35,6 +35,24 @@ pub fn answer(entry: &Entry) -> Answer {
         }
         answer => answer,
     }
+}
+
+pub fn has_status(entry: &Entry) -> bool {
+    lines(entry, "status").any(|status| !status.is_empty())
+}
+
+/// Whether the entry has an answer or a place that `record` lacks.
+pub fn has_answer(entry: &Entry, record: &Record, routes: &Routes) -> bool {
+    let is_moved = record.request() == Some(Request::Promote)
+        && target(entry, routes).is_some_and(|target| target != record.target);
+    has_status(entry) && !status_agrees(entry, record) || is_moved
+}
+
+/// Whether someone wrote a remark under the entry that `record` lacks.
+pub fn has_remark(entry: &Entry, record: &Record) -> bool {
+    let mut kept = record.clone();
+    keep(entry, "", &mut kept);
+    kept.body != record.body
 }
 
 /// Whether the status is the one that we write for a rejection with this reason.

@@ -121,7 +121,8 @@ impl Rules {
 
     /// Whether `line` was begun as a copy of the record's own line, which still stands.
     fn is_copy(&self, line: &Line, record: &Record) -> bool {
-        !says(line, &record.title)
+        self.lines.iter().any(|ours| std::ptr::eq(ours, line))
+            && !says(line, &record.title)
             && self.lines.iter().any(|other| other.id == line.id && says(other, &record.title))
     }
 

@@ -15,7 +15,7 @@ mod whole;
 pub use conflict::starts as conflicts;
 use draft::Draft;
 pub use draft::{Effect, Taken};
-pub use entry::agrees;
+pub use entry::{agrees, has_answer, has_remark};
 use jiff::Timestamp;
 pub use lines::{is_spacer, says, why_not, words};
 use queue::Queue;

@@ -311,7 +311,9 @@ fn take_answer(draft: &mut Draft<'_>, entry: &Entry, record: &Record, is_fresh: 
             draft.put(rejected);
             return true;
         }
-        Answer::Pending if is_fresh && is_ours && record.review() == Review::Rejected => {
+        Answer::Pending
+            if is_fresh && is_ours && entry::has_status(entry) && record.review() == Review::Rejected =>
+        {
             after = record.reopen(signed);
             draft.decide(Effect::Reopened, &after, place, "");
         }

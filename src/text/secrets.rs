@@ -252,7 +252,7 @@ fn is_name(text: &str) -> bool {
     };
     let in_words: usize = pieces().filter(is_word).map(<[u8]>::len).sum();
     let letters = text.bytes().filter(u8::is_ascii_alphabetic).count();
-    pieces().filter(|piece| piece[0].is_ascii_digit()).count() <= 2 && in_words * 3 >= letters * 2
+    pieces().filter(|piece| piece[0].is_ascii_digit()).count() <= 2 && in_words * 4 >= letters * 3
 }
 
 /// Where in `word` a known issuer's token starts.

@@ -40,10 +40,12 @@ fn own_scope(text: &str, tracked: &[String]) -> Option<String> {
     let (before, after) = (text[..at].trim_end_matches('`'), text[at + name.len()..].trim_start_matches('`'));
     let opening = Scan::of(before);
     let clause = Scan::of(before.rsplit([',', ';', '.']).next().unwrap_or(before));
+    let sentence = after.split(". ").next().unwrap_or(after);
+    let gives_order = |text| Scan::of(text).gives_order();
     let is_subject = opening.ends_with(List::Within)
         && !opening.gives_order()
         && !before.contains(['.', ';'])
-        && Scan::of(after.split(". ").next().unwrap_or(after)).gives_order();
+        && (gives_order(sentence) || sentence.split_once(',').is_some_and(|(_, rest)| gives_order(rest)));
     let is_condition = clause.has(List::Conditions)
         && clause.has(List::Work)
         && after.trim_matches(['.', ' ']).is_empty()

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Workspace;
+use crate::config::Config;
 use crate::edge::git::{Commit, Staging};
 use crate::error::{Error, Result};
 use crate::files::Source;
@@ -11,6 +12,7 @@ use crate::lesson::{Change, Id};
 use crate::plan::diff::FileChange;
 use crate::plan::message::Message;
 use crate::plan::{Edit, Plan, Role};
+use crate::sync;
 use crate::text::{Content, markdown};
 
 const TAKE_EDITS: &str = "run `lessons sync` to take the edit in, or `lessons sync --restore` to drop it";
@@ -126,8 +128,9 @@ fn require_committed(path: &str, role: Role, head: &Content, disk: &Content) -> 
     }
 }
 
-/// Refuses to rewrite or remove a queue entry that someone has reworded.
-pub fn require_unedited_entries(files: &dyn Source, path: &str, changes: &[Change]) -> Result<()> {
+/// Refuses to rewrite or remove a queue entry that someone has reworded, answered or remarked on.
+pub fn require_unedited_entries(files: &dyn Source, config: &Config, changes: &[Change]) -> Result<()> {
+    let path = &config.queue;
     let queued: Vec<_> = changes
         .iter()
         .filter(|change| change.before.as_ref().is_some_and(|record| record.is_queued()))
@@ -144,13 +147,19 @@ pub fn require_unedited_entries(files: &dyn Source, path: &str, changes: &[Chang
                 .any(|record| entry.says(&record.title) || record.ids().any(|id| id == Id::of(&entry.title)))
         };
         let id = before.as_ref().map(|record| record.id);
-        if let Some(entry) = entries.iter().find(|entry| entry.id == id && !is_known(entry)) {
-            return Err(Error::at(
-                path,
-                entry.line,
-                "this entry was reworded by hand, and its record was not",
-            )
-            .hint(TAKE_EDITS));
+        for (entry, record) in entries.iter().filter(|entry| entry.id == id).zip(before.iter().cycle()) {
+            let is_removed = !after.as_ref().is_some_and(|record| record.is_queued());
+            let cause = match () {
+                () if !is_known(entry) => "this entry was reworded by hand, and its record was not",
+                () if sync::has_answer(entry, record, &config.routes) => {
+                    "this entry has an answer that was typed by hand, and this would overwrite it"
+                }
+                () if is_removed && sync::has_remark(entry, record) => {
+                    "this entry has a remark that its record lacks, and this would remove it"
+                }
+                () => continue,
+            };
+            return Err(Error::at(path, entry.line, cause).hint(TAKE_EDITS));
         }
     }
     Ok(())

@@ -119,7 +119,7 @@ impl<'a> Writer<'a> {
             return Err(damage.flaw.in_file(&damage.path));
         }
         if !plan.takes_hand_edits {
-            uncommitted::require_unedited_entries(&self.files, &workspace.config.queue, changes)?;
+            uncommitted::require_unedited_entries(&self.files, &workspace.config, changes)?;
         }
         let on_disk = files::preview(&self.files, plan)?;
         let mut applied = self.nothing().with_files(&on_disk, workspace.prefix());

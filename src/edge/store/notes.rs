@@ -176,6 +176,10 @@ mod tests {
         fs::write(file, bytes).unwrap();
     }
 
+    fn load(root: &Path, settings: &Settings, own: &(dyn Fn(&str) -> bool + Sync)) -> Notes {
+        NoteFiles { root, repo: None, settings, own, today: Day::MAX, may_write: false }.load()
+    }
+
     fn paths(notes: &Notes) -> Vec<&str> {
         notes.sightings.iter().map(|sighting| &*sighting.path).collect()
     }

@@ -17,10 +17,10 @@ static NOTICE: LazyLock<Regex> = LazyLock::new(|| {
         format!(r"\bthis (?:file|document) (?:is|was|has been) {generated}\b"),
         format!(r"^\W*<!--\W*(?:(?:code|file) )?{generated} (?:by|from|with|file)\b"),
         format!(
-            r"^[^-*+\w]*(?:\*\*)?(?:code )?{generated}(?: file\b| by\b| from\b|\W\W).*\b(?:do not|don't) (?:edit|modify)"
+            r"^(?:\s*<!--)?[^-*+\w]*(?:\*\*)?(?:code )?{generated}(?: file\b| by\b| from\b|\W\W).*\b(?:do not|don't) (?:edit|modify)"
         ),
         format!(
-            r"^[^-*+\w]*(?:\*\*)?(?:do not|don't) (?:edit|modify)(?: this file| directly| manually| by hand)*\W\W+(?:it is )?{generated}\b"
+            r"^(?:\s*<!--)?[^-*+\w]*(?:\*\*)?(?:do not|don't) (?:edit|modify)(?: this file| directly| manually| by hand)*\W\W+(?:it is )?{generated}\b"
         ),
         r"^\W*<!--\W*(?:auto[- ]?generated|@generated)\b".to_owned(),
     ];
