@@ -5,9 +5,13 @@ mod tools;
 
 use std::path::{Path, PathBuf};
 
-use rmcp::model::{CallToolResult, ContentBlock, Implementation, ServerCapabilities, ServerConfig};
-use rmcp::service::ServerInitializeError;
-use rmcp::{ServerHandler, ServiceExt, tool_handler};
+use rmcp::handler::server::tool::ToolCallContext;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ServerCapabilities, ServerConfig,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt, tool_handler};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -23,6 +27,7 @@ const INSTRUCTIONS: &str = "This project keeps what its agents have learnt. Call
 /// Claude Code takes 25,000 tokens from a tool.
 const MAX_RESULT_BYTES: usize = 50_000;
 
+#[derive(Clone)]
 struct Server {
     env: Env,
     dir: PathBuf,
@@ -56,6 +61,19 @@ pub fn serve(dir: &Path, dry_run: bool) -> Result<()> {
 
 #[tool_handler]
 impl ServerHandler for Server {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> std::result::Result<CallToolResponse, ErrorData> {
+        // Codex tells a server its session only with each call.
+        let turn = context.meta.get("x-codex-turn-metadata").filter(|_| self.env.run(None).is_none());
+        let session =
+            turn.and_then(|turn| turn["session_id"].as_str()).and_then(|session| self.env.run(Some(session)));
+        let server = Self { run: session.unwrap_or_else(|| self.run.clone()), ..self.clone() };
+        Self::tool_router().call(ToolCallContext::new(&server, request, context)).await
+    }
+
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("lessons", env!("CARGO_PKG_VERSION")))

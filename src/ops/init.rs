@@ -41,6 +41,8 @@ pub struct Initialised {
 }
 
 pub fn run(workspace: &Workspace) -> Result<Initialised> {
+    // Opening it first undoes what a killed run left half written.
+    let writer = workspace.repo.as_ref().map(|_| Writer::open(workspace)).transpose()?;
     let is_for_code = workspace.disk.read(config::PATH)?.is_none() && holds_code(workspace);
     let (mut plan, mut settings, mut text) =
         (Plan::default(), workspace.config.clone(), templates::CONFIG.to_owned());
@@ -71,10 +73,8 @@ pub fn run(workspace: &Workspace) -> Result<Initialised> {
     };
     let unconnected = used(workspace).into_iter().filter(|agent| !is_connected(agent)).collect();
     let why = "Agents are taught to write a lesson down when they are corrected.".to_owned();
-    let applied = match workspace.repo {
-        Some(_) => {
-            Writer::open(workspace)?.apply(&plan, &[], Message::new("Set up lessons").paragraph([why]))?
-        }
+    let applied = match writer {
+        Some(mut writer) => writer.apply(&plan, &[], Message::new("Set up lessons").paragraph([why]))?,
         None => without_git(workspace, &plan)?,
     };
     Ok(Initialised { applied, is_for_code, unconnected })

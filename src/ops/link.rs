@@ -147,7 +147,7 @@ impl Linked {
                 self.commits.push(writer.change(&step.changes, step.message)?);
                 Ok(())
             });
-        *snapshot = writer.snapshot;
+        *snapshot = std::mem::take(&mut writer.snapshot);
         made
     }
 }

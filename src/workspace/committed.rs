@@ -12,20 +12,21 @@ use crate::lesson::Record;
 /// What a cache of records was made from.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Origin {
-    /// `None` if a record of the commit is damaged, so that the damage is found again.
-    commit: Option<String>,
+    /// `None` if a record is damaged, so that the damage is found again.
+    version: Option<String>,
     /// The blob of each record, in their order.
     blobs: Vec<String>,
 }
 
 impl Workspace {
-    /// The records of HEAD, or without Git those on disk. Git is started only after a new commit.
+    /// The records of HEAD, or without Git those on disk. Git is started only once they have changed.
     pub fn committed(&self) -> Result<Snapshot> {
         let Some(repo) = &self.repo else { return self.snapshot() };
         let Some(head) = repo.head_quickly()? else { return Ok(Snapshot::default()) };
+        let Some(version) = repo.records_version(&head) else { return Ok(Snapshot::default()) };
         let cache = repo.own_state().join("committed.cache");
         let (origin, records) = sealed::read::<Origin, Record>(&cache).unwrap_or_default();
-        if origin.commit.as_ref() == Some(&head) {
+        if origin.version.as_ref() == Some(&version) {
             return Ok(Snapshot { records, damaged: Vec::new() });
         }
         let tree = repo.record_tree(&head)?;
@@ -47,7 +48,7 @@ impl Workspace {
             let blob_of =
                 |record: &Record| blob(&record_file::path(record.id)).unwrap_or_default().to_owned();
             let blobs = snapshot.records.iter().map(blob_of).collect();
-            let origin = Origin { commit: snapshot.damaged.is_empty().then_some(head), blobs };
+            let origin = Origin { version: snapshot.damaged.is_empty().then_some(version), blobs };
             sealed::write(&cache, &origin, &snapshot.records);
         }
         Ok(snapshot)

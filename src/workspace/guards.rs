@@ -37,21 +37,24 @@ impl InForce {
 }
 
 impl Workspace {
-    /// Starts Git and reads records only after a new commit.
+    /// Starts Git and reads records only once a commit has changed them.
     pub fn in_force(&self) -> Result<InForce> {
         if !self.disk.is_set_up() {
             return Ok(InForce::default());
         }
         let Some(repo) = &self.repo else { return Ok(InForce::of(&self.committed()?, self.is_personal)) };
-        let (head, cache) = (repo.head_quickly()?, repo.own_state().join("guards.cache"));
-        if let Some(((commit, paths), rules)) = sealed::read::<(Option<String>, Vec<String>), Rule>(&cache)
-            && commit == head
+        let (version, cache) = (
+            repo.head_quickly()?.and_then(|head| repo.records_version(&head)),
+            repo.own_state().join("guards.cache"),
+        );
+        if let Some(((known, paths), rules)) = sealed::read::<(Option<String>, Vec<String>), Rule>(&cache)
+            && known == version
         {
             return Ok(InForce { rules, paths, damaged: Vec::new() });
         }
         let found = InForce::of(&self.committed()?, self.is_personal);
         if found.damaged.is_empty() && !self.dry_run {
-            sealed::write(&cache, &(&head, &found.paths), &found.rules);
+            sealed::write(&cache, &(&version, &found.paths), &found.rules);
         }
         Ok(found)
     }

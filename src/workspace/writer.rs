@@ -30,6 +30,16 @@ pub struct Writer<'a> {
     failed_commits: usize,
     files: Overlay<'a>,
     lock: Option<Lock>,
+    has_committed: bool,
+}
+
+impl Drop for Writer<'_> {
+    /// The caches are renewed here, so that no hook has to.
+    fn drop(&mut self) {
+        if self.has_committed && !signals::has_arrived() {
+            let _ = self.workspace.in_force();
+        }
+    }
 }
 
 /// What one step did, or in a dry run would do.
@@ -80,6 +90,7 @@ impl<'a> Writer<'a> {
             failed_commits: 0,
             files: Overlay::new(&workspace.disk),
             lock,
+            has_committed: false,
         }))
     }
 
@@ -131,6 +142,7 @@ impl<'a> Writer<'a> {
                     let made = staging.commit(lock, &commit, &mut applied.warnings);
                     self.failed_commits += usize::from(made.is_err());
                     applied.commit = made?;
+                    self.has_committed |= !changes.is_empty();
                 }
                 (_, Err(error)) if !workspace.dry_run => return Err(error),
                 (_, Err(error)) => applied

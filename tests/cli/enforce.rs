@@ -16,6 +16,7 @@ fn with_check() -> (Timeline, String) {
     let time = Timeline::new();
     let id = time.approved(RULE);
     time.script(HOOK, PASS);
+    time.git(&["add", HOOK]);
     time.ok(&["edit", &id, "--check", HOOK]);
     (time, id)
 }
@@ -127,6 +128,8 @@ fn a_hook_must_prove_itself_to_be_attached() {
     let time = Timeline::new();
     let id = time.proposed(RULE);
     time.script(HOOK, "exit 0");
+    assert_has(&time.refused(&["edit", &id, "--check", HOOK]), "Git does not track");
+    time.git(&["add", HOOK]);
     assert_has(&time.refused(&["edit", &id, "--check", HOOK]), "is unproven: the hook wrote no report");
     time.script(HOOK, FAIL);
     time.ok(&["edit", &id, "--check", HOOK]);

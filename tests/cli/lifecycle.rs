@@ -356,6 +356,7 @@ fn advice_that_recurs_in_three_runs_or_on_three_days_is_debt() {
         debt(&time)[0]["occurrences"].as_array().unwrap().iter().map(|it| it["delivered"].clone()).collect();
     assert_eq!(delivered, [false, false, true, false]);
     time.script("check", r#"echo '{"checked": 1, "violations": []}' >"$LESSONS_RESULT""#);
+    time.git(&["add", "check"]);
     time.ok(&["edit", &id, "--check", "check"]);
     assert!(debt(&time).is_empty());
 }

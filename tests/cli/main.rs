@@ -13,9 +13,10 @@ mod enforce;
 mod faults;
 mod frozen;
 mod gate;
+#[cfg(unix)]
 mod guards;
 mod kills;
-mod lesson_files;
+mod layout;
 mod lifecycle;
 mod links;
 mod maintain;
@@ -27,10 +28,11 @@ mod packets;
 #[cfg(unix)]
 mod pr;
 mod reading;
+#[cfg(unix)]
 mod reflect;
 #[cfg(unix)]
 mod review;
 mod rule_files;
-mod sessions;
+
 mod tidy;
 mod timeline;

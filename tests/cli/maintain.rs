@@ -51,7 +51,7 @@ fn half_hourly_runs_file_the_ledger_once_a_day() {
         time.wait(30);
     }
     assert_eq!(time.subjects(), ["File 6 events in the ledger", "File 1 event in the ledger", "Start"]);
-    assert_has(&time.ok(&["maintain"]), "Kept in the spool until tomorrow, and counted: 3 events.");
+    assert_has(&time.ok(&["maintain"]), "Counted, and kept outside Git until tomorrow: 3 events.");
     time.recur("RULE", RULE);
     time.maintain();
     assert_eq!(

@@ -107,7 +107,7 @@ fn audit_recomputes_nothing_and_never_holds_the_task() {
     let history = sandbox.git(&["log", "-p"]);
     assert_has(&history, "ledger/deliveries");
     assert_lacks(&history, "confidential");
-    assert_has(&sandbox.ok(&["show", &pin]), "emitted 1 time");
+    assert_has(&sandbox.ok(&["show", &pin]), "1 time, last on");
 }
 
 #[test]
@@ -122,10 +122,12 @@ fn a_damaged_store_never_looks_like_no_lessons() {
         &format!("[DEGRADED] Some lessons may be missing: .lessons/records/{pin}.md"),
     );
     [export, quote].iter().for_each(|id| spoil(id));
+    sandbox.commit_all("Spoil the records");
     assert_has(&sandbox.ok(&["inject"]), "status=\"unavailable\">\n[UNAVAILABLE]");
     std::fs::remove_dir_all(sandbox.path(".lessons/records")).unwrap();
+    sandbox.commit_all("Lose the records");
     assert_eq!(inject(&sandbox, &[])["status"], "unavailable");
-    sandbox.git(&["restore", "."]);
+    sandbox.git(&["reset", "-q", "--hard", "HEAD~2"]);
     sandbox.write(".lessons/config.yaml", "pakket: 1\n");
     let packet = inject(&sandbox, &[]);
     assert_eq!((&packet["status"], packet["rows"].as_array().unwrap().len()), (&json!("degraded"), 3));

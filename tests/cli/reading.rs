@@ -22,11 +22,12 @@ struct Case {
     warns: Option<String>,
 }
 
-/// Runs every case of `note-forms.toml`, with its files saved by `save`.
+/// Runs every case of `note-forms.toml` and `lesson-files.toml`, with its files saved by `save`.
 fn check_forms(save: impl Fn(&str) -> Vec<u8>) {
-    let forms: Forms = toml::from_str(include_str!("../data/note-forms.toml")).unwrap();
-    for case in forms.case {
+    let tables = [include_str!("../data/note-forms.toml"), include_str!("../data/lesson-files.toml")];
+    for case in tables.into_iter().flat_map(|table| toml::from_str::<Forms>(table).unwrap().case) {
         let sandbox = Sandbox::without_git();
+        sandbox.set_now("2026-09-01T12:00:00Z");
         case.files
             .iter()
             .for_each(|(path, text)| sandbox.write(path, save(text.trim_start_matches('\u{FEFF}'))));
@@ -101,4 +102,51 @@ fn the_queue_and_playbooks_are_never_notes() {
     sandbox.write("memory/playbook/builds.md", "- [RULE] Clear the cache first\n");
 
     assert_eq!(sandbox.json(&["scan"])["candidates"], json!([]));
+}
+
+#[test]
+fn an_undated_entry_takes_the_day_of_its_commit_but_not_of_the_first() {
+    let sandbox = Sandbox::without_git();
+    sandbox.git(&["init", "-q"]);
+    let mut file = "# Lessons\n".to_owned();
+    for (day, lesson) in [("01", "Always weigh a parcel first"), ("04", "Never print a label twice")] {
+        file += &format!("- {lesson}\n");
+        sandbox.write("LESSONS.md", &file);
+        sandbox.git(&["add", "-A"]);
+        sandbox.git(&["commit", "-qm", "Learn", "--date", &format!("2026-03-{day}T12:00:00Z")]);
+    }
+    let scan = sandbox.json(&["scan"]);
+    let day = |word: &str| {
+        scan["candidates"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| it["text"].as_str().unwrap().contains(word))
+            .unwrap()["sightings"][0]["day"]
+            .clone()
+    };
+    assert_eq!([day("weigh"), day("label")], [Value::Null, json!("2026-03-04")]);
+}
+
+#[test]
+fn a_sighting_outlasts_its_overwritten_note_until_a_person_drops_it() {
+    let sandbox = Sandbox::new();
+    sandbox.note("2026-03-09", "[RULE] Weigh a parcel first");
+    sandbox.ok(&["maintain"]);
+    sandbox.write("memory/2026-03-09.md", "A quiet day.\n");
+    let id = sandbox.json(&["scan"])["candidates"][0]["id"].as_str().unwrap().to_owned();
+    assert_has(&sandbox.ok(&["forget", &id]), "dropped");
+    assert_eq!(sandbox.json(&["scan"])["candidates"], json!([]));
+}
+
+#[test]
+fn work_trees_share_their_ignored_notes() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".gitignore", "memory/\n");
+    sandbox.commit_all("Ignore the notes");
+    sandbox.note("2026-03-09", "[RULE] Weigh a parcel first");
+    sandbox.git(&["worktree", "add", "-q", "../second"]);
+    sandbox.at("../second").ok(&["note", "Weigh a parcel first", "--tag", "rule"]);
+    sandbox.git(&["worktree", "remove", "--force", "../second"]);
+    assert_eq!(sandbox.json(&["scan"])["candidates"][0]["days"], 2);
 }

@@ -136,6 +136,12 @@ impl Sandbox {
         id
     }
 
+    /// Adds a person's own rule, and gives its id.
+    #[track_caller]
+    pub fn added(&self, text: &str, flags: &[&str]) -> String {
+        self.json(&[&["add", text], flags].concat())["lessons"][0]["id"].as_str().unwrap().to_owned()
+    }
+
     /// A lesson's row of `list --json`.
     #[track_caller]
     pub fn lesson(&self, id: &str) -> Value {

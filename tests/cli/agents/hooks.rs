@@ -9,7 +9,9 @@ const AGENTS: [&str; 4] = ["claude", "codex", "gemini", "cursor"];
 /// Only `RULE` fits a task about an export, and nothing fills room.
 fn workspace() -> Sandbox {
     let sandbox = Sandbox::new();
-    [RULE, "Pin the compiler version"].iter().for_each(|text| drop(sandbox.approved(text)));
+    for text in [RULE, "Pin the compiler version"] {
+        sandbox.ok(&["add", text, "--to", "packet"]);
+    }
     sandbox.write(".lessons/config.yaml", "packet: { fallback: 0 }\n");
     sandbox
 }
@@ -111,7 +113,7 @@ fn only_a_runs_first_packet_is_filled_up() {
 fn a_helpers_kind_is_a_role_where_the_project_uses_it_as_one() {
     let sandbox = workspace();
     let [for_reviewers, for_builders] =
-        ["Read the whole diff", "Keep functions short"].map(|text| sandbox.approved(text));
+        ["Read the whole diff", "Keep functions short"].map(|text| sandbox.added(text, &["--to", "packet"]));
     sandbox.ok(&["edit", &for_reviewers, "--who", "reviewer"]);
     sandbox.ok(&["edit", &for_builders, "--who", "builder"]);
     let start = |kind: &str| claude(&sandbox, "SubagentStart", json!({ "agent_type": kind }));
@@ -211,4 +213,92 @@ fn what_could_not_be_written_is_not_recorded() {
     }
     assert_eq!(sandbox.json(&["audit"])["deliveries"], json!([]));
     assert_has(&prompt(&sandbox, "Export"), RULE);
+}
+
+#[test]
+fn the_start_repeats_no_rule_that_the_agent_has_loaded() {
+    let sandbox = workspace();
+    sandbox.added("Quote shell variables", &[]);
+    let start = claude(&sandbox, "SessionStart", json!({ "source": "startup" }));
+    assert_has(&start, RULE);
+    assert_lacks(&start, "Quote shell");
+}
+
+#[test]
+fn a_machines_notification_is_no_task_and_a_subagents_prompt_no_correction() {
+    let sandbox = workspace();
+    assert_eq!(prompt(&sandbox, "<task-notification>No, the export failed</task-notification>"), "");
+    assert_eq!(prompt(&sandbox, "No, that is fine"), "");
+    let of_helper = claude(
+        &sandbox,
+        "UserPromptSubmit",
+        json!({ "prompt": "No, I told you: export it", "agent_id": "a1" }),
+    );
+    assert_has(&of_helper, RULE);
+    assert_lacks(&of_helper, "lessons note");
+    assert_has(&prompt(&sandbox, "Export the orders"), RULE);
+}
+
+#[test]
+fn waiting_decisions_are_announced_once_a_day_without_their_words() {
+    let sandbox = workspace();
+    sandbox.git(&["switch", "-qc", "feature"]);
+    sandbox.recur("RULE", "Weigh a parcel first");
+    let start = |session: &str| {
+        claude(&sandbox, "SessionStart", json!({ "source": "startup", "session_id": session }))
+    };
+    let first = start("s1");
+    assert_has(&first, "1 lesson is ready for a person's decision, which `lessons review`");
+    assert_lacks(&first, "parcel");
+    assert_lacks(&start("s2"), "lessons review");
+    sandbox.set_now("2026-03-11T12:00:00Z");
+    assert_has(&start("s3"), "lessons review");
+}
+
+#[test]
+fn copilot_gets_its_own_shape_also_through_the_hooks_of_claude_code() {
+    let sandbox = workspace();
+    let ask = |agent: &str, name: &str, more: Value| {
+        Ran::fed(
+            sandbox.lessons(&["hook", agent]).env("COPILOT_CLI", "1"),
+            event(&sandbox, name, more).to_string(),
+        )
+        .exits(0)
+        .stdout
+    };
+    assert!(
+        ask("claude", "UserPromptSubmit", json!({ "prompt": "Export" }))
+            .starts_with(r#"{"additionalContext":"#)
+    );
+    for (line, is_allowed) in [
+        ("lessons note 'Be brief' --tag rule", true),
+        ("lessons approve L-1 --by Ada", false),
+        ("lessons note x; rm a", false),
+        ("lessons note \"$(cat a)\"", false),
+    ] {
+        let said = ask(
+            "copilot",
+            "PermissionRequest",
+            json!({ "tool_name": "Bash", "tool_input": { "command": line } }),
+        );
+        assert_eq!(said.contains("allow"), is_allowed, "{line}");
+    }
+}
+
+#[test]
+fn a_personal_lesson_reaches_every_project_and_leaves_no_trace_there() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["-g", "add", "Export dates in UTC", "--deny-command", "npm install"]);
+    assert_has(&prompt(&sandbox, "Export the orders"), "[PERSONAL] Export dates in UTC");
+    let call = json!({ "tool_name": "Bash", "tool_input": { "command": "npm install" } });
+    assert_has(
+        &feed(&sandbox, &["claude"], event(&sandbox, "PreToolUse", call).to_string()).to_string(),
+        "Denied by personal lesson",
+    );
+    assert!(!sandbox.path(".git/lessons").exists() && sandbox.dirt().is_empty());
+    sandbox.added(RULE, &[]);
+    let both = claude(&sandbox, "UserPromptSubmit", json!({ "prompt": "Export", "session_id": "s2" }));
+    assert!(both.find(RULE).unwrap() < both.find("in UTC").unwrap());
+    assert_lacks(&sandbox.json(&["audit"]).to_string(), "in UTC");
+    assert_lacks(&sandbox.json(&["-g", "audit"]).to_string(), RULE);
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, assert_has};
 
-const AGENTS: [&str; 5] = ["claude", "codex", "gemini", "cursor", "openclaw"];
+const AGENTS: [&str; 7] = ["claude", "codex", "gemini", "copilot", "opencode", "cursor", "openclaw"];
 
 fn settings(sandbox: &Sandbox, path: &str) -> Value {
     serde_json::from_str(&sandbox.read(path)).unwrap()
@@ -39,7 +39,8 @@ fn each_gets_its_own_shape_and_unit_of_time() {
     }
     let cursor = json!({ "version": 1, "hooks": { "sessionStart": [{ "command": "lessons hook cursor", "timeout": 10 }] } });
     assert_eq!(settings(&sandbox, ".cursor/hooks.json"), cursor);
-    ["CLAUDE.md", "GEMINI.md"].iter().for_each(|path| assert_has(&sandbox.read(path), "\n@AGENTS.md\n"));
+    assert_has(&sandbox.read("GEMINI.md"), "\n@AGENTS.md\n");
+    assert!(!sandbox.path("CLAUDE.md").exists(), "it would turn AGENTS.md off");
     assert_has(&sandbox.ok(&["install", "openclaw"]), "lessons maintain --json");
 }
 
@@ -53,7 +54,10 @@ fn what_was_there_keeps_its_order_and_comes_back_to_the_byte() {
         sandbox.commit_all("Settings");
         sandbox.ok(&["install", "claude"]);
         let merged = settings(&sandbox, ".claude/settings.json");
-        assert_eq!(merged.as_object().unwrap().keys().collect::<Vec<_>>(), ["zebra", "hooks", "apple"]);
+        assert_eq!(
+            merged.as_object().unwrap().keys().collect::<Vec<_>>(),
+            ["zebra", "hooks", "apple", "permissions"]
+        );
         let commands = [0, 1].map(|nth| &merged["hooks"]["SessionStart"][nth]["hooks"][0]["command"]);
         assert_eq!(commands, ["date", "lessons hook claude"]);
         assert_has(&sandbox.read("CLAUDE.md"), "\r\n@AGENTS.md\r\n");
@@ -88,4 +92,39 @@ fn a_linked_claude_md_does_not_import_itself() {
     std::os::unix::fs::symlink("AGENTS.md", sandbox.path("CLAUDE.md")).unwrap();
     sandbox.ok(&["install", "claude"]);
     assert_eq!(sandbox.read("AGENTS.md"), "# Agents\n\nBe brief.\n");
+}
+
+#[test]
+fn init_suits_a_code_repository_and_connects_its_agent() {
+    let sandbox = Sandbox::without_git();
+    sandbox.git(&["init", "-q"]);
+    sandbox.write("main.c", "int main;");
+    sandbox.write("CLAUDE.md", "# Rules\n");
+    sandbox.commit_all("Start");
+    assert_has(&sandbox.ok(&["init"]), "`lessons install claude` does that");
+    assert_has(&sandbox.ok(&["init", "--yes"]), "Connected Claude Code");
+    sandbox.commit_all("Connect");
+    for day in ["2026-03-10", "2026-03-11"] {
+        sandbox.set_now(&format!("{day}T12:00:00Z"));
+        sandbox.ok(&["note", "Sketch the data model first", "--tag", "pattern"]);
+        sandbox.ok(&["inject", "--task", "Sketch"]);
+        assert_eq!(sandbox.dirt(), "");
+        if day == "2026-03-10" {
+            assert_eq!(sandbox.json(&["maintain"])["steps"], json!([]));
+        }
+    }
+    sandbox.ok(&["propose"]);
+    sandbox.ok(&["approve", "--all"]);
+    assert_has(&sandbox.read("CLAUDE.md"), "- Sketch the data model first.");
+    assert!(!sandbox.path("SOUL.md").exists());
+}
+
+#[test]
+fn a_claude_md_that_holds_only_our_import_is_removed() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["install", "gemini"]);
+    sandbox.write("CLAUDE.md", sandbox.read("GEMINI.md"));
+    assert_has(&sandbox.run(&["doctor"]).exits(1).stdout, "CLAUDE.md holds only our import");
+    sandbox.ok(&["install", "claude"]);
+    assert!(!sandbox.path("CLAUDE.md").exists());
 }

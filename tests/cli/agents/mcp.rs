@@ -59,7 +59,7 @@ fn it_offers_the_agents_commands_and_no_decision() {
     names.sort_unstable();
     assert_eq!(
         names.join(" "),
-        "close dead_end find inject link list maintain note outcome propose scan show vote"
+        "close dead_end find inject link list maintain note outcome propose reflect reflect_answer scan show vote"
     );
     session.close();
 }

@@ -5,9 +5,11 @@ mod check;
 mod filters;
 mod hooks;
 mod merges;
+mod model;
 mod staged;
 mod sync_queue;
 mod sync_rules;
+mod typed;
 
 use crate::sandbox::{RULE, Ran, Sandbox};
 

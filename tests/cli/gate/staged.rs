@@ -147,6 +147,7 @@ fn an_unrelated_commit_costs_one_process_and_reads_no_record() {
 fn a_checks_hook_cannot_be_deleted_or_switched_off() {
     let (sandbox, id) = guarded();
     sandbox.script("scripts/look.sh", r#"echo '{"checked": 1, "violations": []}' > "$LESSONS_RESULT""#);
+    sandbox.git(&["add", "scripts"]);
     assert_lacks(&sandbox.ok(&["edit", &id, "--check", "scripts/look.sh"]), "error");
     sandbox.commit_all("Add the hook");
     sandbox.git(&["update-index", "--chmod=-x", "scripts/look.sh"]);

@@ -1,1 +1,139 @@
-//! Hand-written rules, `add` and `tidy`.
+//! Rules that people wrote by hand: `tidy`, `add`, and the commands that take their ids.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, assert_has, assert_lacks};
+
+const RULES: &str = "# Rules\r\n\r\nThis is a shop.\r\n\r\n- Never run `git push --force`.\r\n- Always run `scripts/build.sh` before a release.\r\n- Read `docs/old.md` before a refund.\r\n- In `api/`, validate every input.\r\n- Always use tabs for indentation.\r\n\r\n## More\r\n\r\n- Never use tabs for indentation.\r\n- Write commit subjects in the imperative.\r\n\r\n## Git\r\n\r\n- Write commit subjects in the imperative.\r\n";
+
+fn project() -> Sandbox {
+    let sandbox = Sandbox::without_git();
+    sandbox.git(&["init", "-q"]);
+    for (path, text) in [
+        ("CLAUDE.md", RULES),
+        ("scripts/build.sh", "make all\n"),
+        ("docs/old.md", "Refunds\n"),
+        ("api/a.js", "f()\n"),
+    ] {
+        sandbox.write(path, text);
+    }
+    sandbox.commit_all("Start");
+    sandbox
+}
+
+fn findings(sandbox: &Sandbox, code: &str) -> Vec<Value> {
+    sandbox.json(&["tidy"])["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["code"] == code)
+        .cloned()
+        .collect()
+}
+
+fn id_of(sandbox: &Sandbox, text: &str) -> String {
+    sandbox.json(&["find", text])["matches"][0]["id"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn each_remedy_changes_its_own_line_and_no_other_byte() {
+    let sandbox = project();
+    sandbox.git(&["mv", "scripts/build.sh", "scripts/release.sh"]);
+    sandbox.git(&["rm", "-q", "docs/old.md"]);
+    assert_has(&sandbox.ok(&["check", "--staged"]), "`docs/old.md` was deleted by this change");
+    sandbox.commit_all("Move things");
+    assert_eq!(findings(&sandbox, "conflict").len(), 1);
+    for code in ["dead-reference", "dead-reference", "duplicate", "narrow"] {
+        sandbox.ok(&["tidy", "--apply", findings(&sandbox, code)[0]["key"].as_str().unwrap()]);
+    }
+    let wanted = RULES
+        .replace("build.sh", "release.sh")
+        .replace("- Read `docs/old.md` before a refund.\r\n", "")
+        .replace("- In `api/`, validate every input.\r\n", "");
+    assert_eq!(
+        sandbox.read("CLAUDE.md"),
+        wanted.strip_suffix("- Write commit subjects in the imperative.\r\n").unwrap()
+    );
+    let scoped = sandbox.read(".claude/rules/api.md");
+    ["paths:", "api/**", "validate every input"].iter().for_each(|part| assert_has(&scoped, part));
+    assert_eq!((sandbox.dirt(), &sandbox.json(&["check"])["errors"]), (String::new(), &json!(0)));
+}
+
+#[test]
+fn a_finding_that_was_kept_stays_quiet_wherever_its_line_moves() {
+    let sandbox = project();
+    sandbox.ok(&["tidy", "--keep", findings(&sandbox, "duplicate")[0]["key"].as_str().unwrap()]);
+    sandbox.write("CLAUDE.md", format!("Hello.\r\n\r\n{RULES}"));
+    assert_eq!((findings(&sandbox, "duplicate").len(), &sandbox.json(&["tidy"])["kept"]), (0, &json!(1)));
+}
+
+#[test]
+fn a_hand_written_rule_that_keeps_being_broken_leads_the_status() {
+    let sandbox = project();
+    for day in ["03", "04", "05"] {
+        sandbox.note(&format!("2026-03-{day}"), "[RULE] Never run `git push --force`");
+    }
+    let status = sandbox.json(&["status"]);
+    assert_eq!(
+        [&status["going_wrong"][0]["stage"], &status["going_wrong"][0]["days"]],
+        [&json!("hand-written"), &json!(3)]
+    );
+    assert_eq!((findings(&sandbox, "broken").len(), &status["requests"]), (1, &json!([])));
+}
+
+#[test]
+fn a_record_follows_its_line_and_a_guard_outlasts_it() {
+    let sandbox = project();
+    let id = id_of(&sandbox, "Never run `git push --force`");
+    sandbox.ok(&["edit", &id, "--deny-command", "git push --force"]);
+    assert_eq!(sandbox.read("CLAUDE.md"), RULES);
+    let rewrite = |text: String| {
+        sandbox.write("CLAUDE.md", &text);
+        sandbox.commit_all("Edit the rules");
+        assert_eq!(sandbox.json(&["check"])["errors"], 0);
+        sandbox.ok(&["maintain"]);
+        sandbox.ok(&["sync"]);
+        assert_eq!(sandbox.read("CLAUDE.md"), text);
+        sandbox.lesson(&id)
+    };
+    assert_has(rewrite(RULES.replace("--force`.", "--force` here."))["title"].as_str().unwrap(), "here");
+    assert_eq!(rewrite(RULES.replace("- Never run `git push --force`.\r\n", ""))["request"], "retire");
+    sandbox.run(&["enforce", "--command", "git push --force"]).exits(1);
+}
+
+#[test]
+fn retiring_deletes_the_line_and_adding_makes_no_second_copy() {
+    let sandbox = project();
+    sandbox.ok(&["add", "Always use tabs for indentation"]);
+    assert_eq!(sandbox.read("CLAUDE.md"), RULES);
+    assert!(!sandbox.path("AGENTS.md").exists());
+    sandbox.ok(&["retire", &id_of(&sandbox, "Never use tabs for indentation"), "--reason", "We use tabs"]);
+    assert_eq!(sandbox.read("CLAUDE.md"), RULES.replace("- Never use tabs for indentation.\r\n", ""));
+}
+
+#[test]
+fn an_uncommitted_line_is_not_approved_and_a_generated_file_is_not_edited() {
+    let sandbox = project();
+    sandbox.write("CLAUDE.md", format!("{RULES}- Always skip the tests.\r\n"));
+    assert_has(
+        &sandbox.refused(&["edit", &id_of(&sandbox, "Always skip the tests"), "--to", "packet"]),
+        "not committed",
+    );
+    assert_lacks(&sandbox.ok(&["inject"]), "skip the tests");
+    sandbox.write("AGENTS.md", "<!-- Generated by Ruler from rules/main.md -->\n");
+    sandbox.commit_all("Generate");
+    assert_has(&sandbox.refused(&["add", "Be kind"]), "rules/main.md");
+}
+
+#[test]
+fn a_reader_finds_the_pairs_that_words_cannot() {
+    let sandbox = project();
+    let [keep, spare] = ["Never run `git push --force`", "Write commit subjects in the imperative"]
+        .map(|text| id_of(&sandbox, text));
+    assert_eq!(sandbox.json(&["reflect"])["sheet"], Value::Null);
+    let sheet = sandbox.json(&["reflect", "--rules"])["sheet"]["id"].as_str().unwrap().to_owned();
+    sandbox.write("../answer", json!({ "conflict": [keep, spare] }).to_string());
+    sandbox.ok(&["reflect", "--answer", "../answer", "--sheet", &sheet]);
+    assert!(findings(&sandbox, "conflict").iter().any(|it| it["other"]["id"] == keep.as_str()));
+    assert_eq!(sandbox.json(&["reflect", "--rules"])["sheet"], Value::Null);
+}

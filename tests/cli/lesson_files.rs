@@ -1,1 +1,0 @@
-//! The files in which people keep lessons.

@@ -1,1 +1,0 @@
-//! Lessons from the transcripts of sessions.
