@@ -8,12 +8,13 @@ mod ours;
 mod patch;
 mod rule;
 mod shell;
-pub mod suggest;
+
 
 mod text;
 pub mod wording;
 
 pub use act::{Act, Effects, FileChange, Files};
+pub use command::Pattern;
 pub use judge::{Breach, Cause, Judge};
 pub use rule::{Rule, validate};
 pub use shell::is_one_command;

@@ -22,7 +22,7 @@ pub struct Contrast {
 pub fn between(a: &Profile, b: &Profile) -> Contrast {
     let (a, b) = (Side::new(a), Side::new(b));
     let reversal =
-        polarity(&a, &b).or_else(|| polarity(&b, &a)).or_else(|| order(&a, &b)).or_else(|| trade(&a, &b));
+        polarity(&a, &b).or_else(|| polarity(&b, &a)).or_else(|| ban_of_the_above(&a, &b)).or_else(|| ban_of_the_above(&b, &a)).or_else(|| order(&a, &b)).or_else(|| trade(&a, &b));
     let conflicts: Vec<_> = reversal.into_iter().chain(replacement::conflict(&a, &b)).collect();
     let doubt = if conflicts.is_empty() { replacement::doubt(&a, &b) } else { None };
     Contrast { conflicts, doubt }
@@ -120,6 +120,15 @@ fn reversed_ban(a: &Side<'_>, b: &Side<'_>, suffices: impl Fn(bool) -> bool) -> 
         let denies = |clause: &Clause| b.includes(clause.denied(), key);
         (b.clauses(ban.mood).any(affirms) && !b.clauses(ban.mood).any(denies)).then_some(denied[0])
     })
+}
+
+/// A later sentence of `a` such as "Never switch it back on", where `b` denies nothing. "It" is what
+/// the sentences before name, and those are what the two have in common.
+fn ban_of_the_above(a: &Side<'_>, b: &Side<'_>) -> Option<String> {
+let opens_sentence = |at: usize| a.tokens[..at].iter().rev().take(2).any(|token| token.role() == Some(Role::End));
+let points_back = |at: usize| (at..a.tokens.len()).take(4).any(|next| ["it", "this", "that", "them"].contains(&&*fold(a.word(next))));
+let has_ban = (1..a.tokens.len()).any(|at| a.tokens[at].role() == Some(Role::Not) && opens_sentence(at) && points_back(at));
+(has_ban && b.stance.clauses.iter().all(|clause| clause.denied().is_empty())).then(|| "only one goes on to forbid it".to_owned())
 }
 
 /// Two steps that `a` and `b` put in opposite orders.

@@ -15,6 +15,7 @@ mod history;
 mod lines;
 mod lint;
 mod outline;
+mod parts;
 mod place;
 mod quoted;
 mod sift;
@@ -94,7 +95,11 @@ fn read_as(layout: Layout, text: &str, words: &Words, with_lines: bool, found: &
         Ok(outline) => outline,
         Err(line) => return found.warn(Some(line), &outline::too_deep()),
     };
-    outline.blocks.iter_mut().for_each(|block| block.day = day);
+    if outline.blocks.is_empty() && front.title.is_some() {
+// The title is all that it says, and needs a block to stand in.
+outline.blocks.push(outline::Block::empty(outline::Kind::Break, 1, 0..0));
+}
+outline.blocks.iter_mut().for_each(|block| block.day = day);
     if matches!(layout, Layout::Collection | Layout::Report) {
         days::assign(&mut outline, words, true, found);
     }
@@ -121,7 +126,10 @@ fn read_as(layout: Layout, text: &str, words: &Words, with_lines: bool, found: &
         }
         Layout::Report | Layout::Solution | Layout::Memory => {}
     }
-    found.put_in_order();
+    if layout == Layout::Collection {
+parts::keep_advice(&outline, words, found);
+}
+found.put_in_order();
     if layout == Layout::Daily {
         found.reading.sections = hints::sections(&outline, &found.reading);
     }

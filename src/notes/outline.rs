@@ -50,7 +50,9 @@ pub struct Block {
     pub bold: usize,
     /// All in italics, as footers are.
     pub italic: bool,
-    pub task: bool,
+    /// In a block quote.
+pub quoted: bool,
+pub task: bool,
     pub struck: bool,
     /// Has an id in a comment, as the lines that we write do.
     pub stamped: bool,
@@ -61,6 +63,10 @@ pub struct Block {
 }
 
 impl Block {
+pub fn empty(kind: Kind, line: usize, text: Range<usize>) -> Self {
+Self { kind, depth: 0, line, text, day: None, bold: 0, italic: false, quoted: false, task: false, struck: false, stamped: false, recap: false, taken: false }
+}
+
     pub fn is_heading(&self) -> bool {
         matches!(self.kind, Kind::Heading(_))
     }
@@ -89,8 +95,7 @@ impl Outline {
             outline: Self::default(),
             open: false,
             next: None,
-            depth: 0,
-            column: 0,
+            depth: 0, quotes: 0, column: 0,
             header: false,
             raw: false,
             seen: (0, 1),
@@ -229,9 +234,10 @@ struct Builder<'a> {
     /// The kind and offset of the block that the next text starts, if it is no paragraph.
     next: Option<(Kind, usize)>,
     depth: usize,
-    column: usize,
-    header: bool,
-    /// Inside code or a comment.
+quotes: usize,
+column: usize,
+header: bool,
+/// Inside code or a comment.
     raw: bool,
     /// An offset and its line, from which the next line is counted.
     seen: (usize, usize),
@@ -274,8 +280,9 @@ impl Builder<'_> {
                 self.next = None;
             }
             Event::End(TagEnd::Paragraph | TagEnd::TableCell) => self.close(),
-            Event::Start(Tag::Paragraph | Tag::BlockQuote(_) | Tag::Table(_))
-            | Event::End(TagEnd::BlockQuote(_) | TagEnd::Table | TagEnd::TableHead | TagEnd::TableRow) => {}
+            Event::Start(Tag::BlockQuote(_)) => self.quotes += 1,
+Event::End(TagEnd::BlockQuote(_)) => self.quotes -= 1,
+Event::Start(Tag::Paragraph | Tag::Table(_)) | Event::End(TagEnd::Table | TagEnd::TableHead | TagEnd::TableRow) => {}
             Event::SoftBreak | Event::HardBreak => self.line_break(range),
             _ => self.inline(event, range),
         }
@@ -307,21 +314,8 @@ impl Builder<'_> {
             let offset = (self.source.len() - self.source[offset..].trim_start().len()).max(self.seen.0);
             self.seen = (offset, self.seen.1 + line_ends(&self.source[self.seen.0..offset]));
             let end = self.outline.text.len();
-            self.outline.blocks.push(Block {
-                kind,
-                depth: self.depth,
-                line: self.seen.1,
-                text: end..end,
-                day: None,
-                bold: 0,
-                italic: false,
-                task: false,
-                struck: false,
-                stamped: false,
-                recap: false,
-                taken: false,
-            });
-            self.open = true;
+            self.outline.blocks.push(Block { depth: self.depth, quoted: self.quotes > 0, ..Block::empty(kind, self.seen.1, end..end) });
+self.open = true;
         }
         let last = self.outline.blocks.len() - 1;
         &mut self.outline.blocks[last]

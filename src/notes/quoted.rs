@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::findings::{Findings, Reason};
 use super::outline::{Kind, Outline};
-use super::tagged;
+use super::{dates, tagged};
 use super::words::{List, Words};
 
 /// The lines that open and close a block which a tool wrote.
@@ -125,7 +125,11 @@ pub fn drop_requoted(outline: &mut Outline, words: &Words, found: &mut Findings)
             continue;
         }
         let scan = words.scan(text);
-        if scan.has(List::Requoted) {
+        let names_older_note = || {
+let notes = scan.text.split([' ', ',', '`']).filter(|word| word.trim_end_matches(':').ends_with(".md"));
+block.is_prose() && notes.filter_map(|path| dates::in_path(path.trim_end_matches(':'))?.ok()).any(|day| Some(day) < block.day)
+};
+if scan.has(List::Requoted) || names_older_note() {
             found.pass(block.line, Reason::Requoted, text);
             let end = outline.end_of(at);
             outline.blocks[at..end].iter_mut().for_each(|block| block.kind = Kind::Quotation);

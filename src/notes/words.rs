@@ -45,6 +45,10 @@ vocabulary! {
         LastSeen = "last-seen",
         States = "states",
         Withdrawn = "withdrawn",
+Actions = "actions",
+Copulas = "copulas",
+AboutItself = "about-itself",
+Followed = "followed",
     }
 }
 

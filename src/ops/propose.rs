@@ -13,7 +13,7 @@ use crate::recurrence::{Candidate, Neighbour, Status, Survey};
 use crate::workspace::proposals::{Drafter, message};
 use crate::workspace::{Applied, Knowledge, Workspace, Writer, naming};
 
-/// How many related lessons are shown beside a proposal, and how many near misses when there is none.
+/// How many near misses are shown when there is no proposal.
 const SHOWN: usize = 3;
 
 /// A proposal's diff builds on at most this many above it, which keeps the work linear.
@@ -164,7 +164,7 @@ fn describe(
             target: record.target.clone(),
             why: record.history().last().map(|step| step.detail.to_string()).unwrap_or_default(),
             evidence: record.evidence.clone(),
-            nearby: nearby(survey, record.id, &record.title),
+            nearby: survey.nearby(record.id, &record.title),
             diff: diff::render(&changes, workspace.prefix()),
         }
     };
@@ -173,17 +173,6 @@ fn describe(
     proposals
 }
 
-/// The related, conflicting and rejected lessons that a reviewer should see beside this one.
-pub fn nearby(survey: &Survey<'_>, id: Id, text: &str) -> Vec<Neighbour> {
-    let mut near = survey.neighbours(text, Some(id), 4 * SHOWN);
-    near.retain(|near| near.comparison.relation.is_some());
-    // What was decided matters more to a reviewer than what was only noted.
-    near.sort_by_key(|near| {
-        near.status == Status::Waiting && !near.comparison.is_repeat() && near.comparison.warnings.is_empty()
-    });
-    near.truncate(SHOWN);
-    near
-}
 
 fn passed(survey: &Survey<'_>, with_near_misses: bool) -> Vec<Passed> {
     let of = |status| survey.candidates.iter().filter(move |candidate| candidate.status == status);

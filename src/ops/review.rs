@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::decide::{self, Answer, Decided, Which};
 use super::link::{self, Judge, Linked};
 use super::tidy::Active;
-use super::{propose, tidy};
+use super::tidy;
 use crate::error::Result;
 use crate::files::{Snapshot, Source};
 use crate::formats::queue;
@@ -150,7 +150,7 @@ impl<'a> Standpoint<'a> {
         findings.retain(|finding| wanted(finding_key(finding)));
         let left = requests.len() + findings.len() + questions.len();
         if let Some(record) = requests.into_iter().next() {
-            let nearby = propose::nearby(&survey, record.id, &record.title);
+            let nearby = survey.nearby(record.id, &record.title);
             let sightings = survey.candidate(record.id).into_iter().flat_map(|it| &it.sightings);
             let read = sightings.filter(|seen| seen.reading.is_some()).cloned().collect();
             return Ok(self

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{close, propose};
+use super::close;
 use crate::config::ReviewMode;
 use crate::error::Result;
 use crate::lesson::{Id, Record, Tag, Warning};
@@ -61,7 +61,7 @@ pub fn run(workspace: &Workspace, typed: &str) -> Result<Shown> {
             None => (candidate.status != Status::Covered).then(route),
         },
         next: candidate_needs(&candidate, workspace.config.review),
-        nearby: propose::nearby(&survey, candidate.id, &candidate.text),
+        nearby: survey.nearby(candidate.id, &candidate.text),
         record: record.cloned(),
         assessment: None,
         occurrences: Vec::new(),

@@ -7,7 +7,6 @@ use crate::edge::git::branch::Put;
 use crate::files::{Overlay, Source};
 use crate::formats::{block, queue, record_file, templates};
 use crate::lesson::{Detail, Evidence, Link, Record, Request, escaping};
-use crate::ops::propose;
 use crate::plan::diff::FileChange;
 use crate::plan::message::defuse;
 use crate::recurrence::{Neighbour, Survey};
@@ -106,7 +105,7 @@ pub fn proposal(site: &Site<'_>, survey: &Survey<'_>, record: &Record, tip: &str
         record => site.forge.map(|forge| forge.link(tip, &kept, 1)),
         evidence => evidence.iter().map(|evidence| sighting(site, evidence)).collect::<Vec<_>>(),
         has_unconfirmed => evidence.iter().any(|evidence| !evidence.link.is_certain()),
-        nearby => propose::nearby(survey, record.id, &record.title).iter().map(neighbour).collect::<Vec<_>>(),
+        nearby => survey.nearby(record.id, &record.title).iter().map(neighbour).collect::<Vec<_>>(),
         sizes,
         has_line => record.target.is_some() && record.request() != Some(Request::Retire),
         kind => if record.merge_into().is_some() { "merge" } else { record.request().map_or("", Request::as_str) },

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::files::Source;
 use crate::formats::{block, record_file};
 use crate::lesson::{Amendment, Change, Id, Record, Request, Signature, closure_reason};
-use crate::ops::decide;
+use crate::workspace::decisions;
 use crate::plan::Plan;
 use crate::plan::message::Message;
 use crate::recurrence::Survey;
@@ -163,7 +163,7 @@ impl<'a> Settling<'a> {
                 .extend(branch.files.iter().filter_map(|file| asked::id_at(&file.path, site.folder())));
         }
         let mut row = Row::new(sent.name, Done::Unchanged, Some(record));
-        let message = decide::message(&self.approval(record));
+        let message = decisions::message(&self.approval(record));
         let (files, next) = match rebuild::merged(&branch.files) {
             _ if sent.asked.as_ref().is_some_and(|asked| asked::is_outdated(asked, record)) => {
                 let routes = &site.workspace.config.routes;
@@ -270,7 +270,7 @@ impl<'a> Settling<'a> {
         }
         plan.rule_lines(&changes, routes);
         plan.records(&changes);
-        Ok(Draft { files: site.preview(&plan)?, message: decide::message(&changes) })
+        Ok(Draft { files: site.preview(&plan)?, message: decisions::message(&changes) })
     }
 
     /// Merging would publish a file that is meant to be private, or put another in its place.

@@ -15,7 +15,7 @@ use crate::files;
 use crate::files::{Overlay, Snapshot, Source};
 use crate::formats::queue;
 use crate::lesson::{Action, Change, Id, Record, Step};
-use crate::ops::decide;
+use crate::workspace::decisions;
 use crate::plan::diff::FileChange;
 use crate::plan::message::Message;
 use crate::plan::{Plan, Role};
@@ -241,7 +241,7 @@ pub fn message(change: &Change) -> Message {
     let verb = match steps.last().map(|step| (step.action, step.state)) {
         _ if change.after.is_none() => "Remove merged lesson".to_owned(),
         Some((Action::Rejected | Action::Declined | Action::Merged, _)) => {
-            return decide::message(std::slice::from_ref(change));
+            return decisions::message(std::slice::from_ref(change));
         }
         Some((Action::Approved | Action::Retired, _)) => "Record who decided".to_owned(),
         Some((Action::Moved, state)) => format!("Move lesson to {state}"),

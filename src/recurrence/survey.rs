@@ -164,3 +164,19 @@ impl Survey<'_> {
         neighbour
     }
 }
+
+impl Survey<'_> {
+/// The related, conflicting and rejected lessons that a reviewer should see beside this one.
+pub fn nearby(&self, id: Id, text: &str) -> Vec<Neighbour> {
+    const SHOWN: usize = 3;
+let mut near = self.neighbours(text, Some(id), 4 * SHOWN);
+    near.retain(|near| near.comparison.relation.is_some());
+    // What was decided matters more to a reviewer than what was only noted.
+    near.sort_by_key(|near| {
+        near.status == Status::Waiting && !near.comparison.is_repeat() && near.comparison.warnings.is_empty()
+    });
+    near.truncate(SHOWN);
+    near
+}
+
+}

@@ -8,6 +8,7 @@ mod line;
 pub mod narrow;
 pub mod pairs;
 mod references;
+pub mod suggest;
 
 pub use line::{Line, lines};
 use serde::Serialize;

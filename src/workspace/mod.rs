@@ -2,6 +2,7 @@
 
 pub mod assess;
 mod committed;
+pub mod decisions;
 pub mod deferral;
 pub mod due;
 pub mod findings;

@@ -107,7 +107,7 @@ fn audit_recomputes_nothing_and_never_holds_the_task() {
     let history = sandbox.git(&["log", "-p"]);
     assert_has(&history, "ledger/deliveries");
     assert_lacks(&history, "confidential");
-    assert_has(&sandbox.ok(&["show", &pin]), "1 time, last on");
+    assert_has(&sandbox.ok(&["show", &pin]), "1 time in 1 run");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::edge::env;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::handwritten::{self, Edit};
-use crate::guard::suggest;
+
 use crate::lesson::{Amendment, Guard};
 use crate::ops::decide::{self, Answer, Decided, Which};
 use crate::ops::edit::{self, Edits, GuardEdits};
@@ -12,7 +12,7 @@ use crate::ops::review::Standpoint;
 use crate::plan::message::Message;
 use crate::plan::{Plan, Role, diff};
 use crate::text::wording;
-use crate::tidy::{Code, Finding, Remedy, Rule, kept};
+use crate::tidy::{Code, Finding, Remedy, Rule, kept, suggest};
 use crate::workspace::{Workspace, Writer, naming};
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! The guard that a lesson's own code spans call for. In doubt there is none.
 
-use super::command::Pattern;
+use crate::guard::Pattern;
 use crate::lesson::Guard;
 use crate::rules::words::{List, Scan};
 use crate::text::markdown::{Span, spans};
