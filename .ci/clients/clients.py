@@ -179,7 +179,11 @@ class Gemini(Client):
             "model": {"name": "gemini-2.5-pro"},
         }
         merge_json(home / ".gemini/settings.json", settings)
-        return {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": url, "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+        return {
+            "GEMINI_API_KEY": "dummy",
+            "GOOGLE_GEMINI_BASE_URL": url,
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+        }
 
     def arguments(self, prompt: str, allow_all: bool) -> list[str]:
         return ["--approval-mode", "yolo" if allow_all else "default", "-p", prompt]

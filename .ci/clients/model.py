@@ -67,7 +67,7 @@ def _tool_names(tools: list[Json]) -> Iterator[str]:
 
 
 def scripted(replies: Sequence[Reply]) -> Callable[[Request], Reply]:
-    """Gives `replies` in turn. A request without tools is the client's own, for a title say, and takes none."""
+    """Gives `replies` in turn. A request without tools is the client's own, and takes none."""
     left = list(replies)
     return lambda request: left.pop(0) if left and request.tools else Say("Done.")
 
@@ -158,7 +158,7 @@ def _anthropic(request: Request, reply: Reply) -> Json | list[Json]:
         delta = {"type": "input_json_delta", "partial_json": json.dumps(reply.arguments)}
     if not request.body.get("stream"):
         return {**message, "content": [block], "stop_reason": stop}
-    opened = {**block, **(empty or {"input": {}})}
+    opened: Json = {**block, **(empty or {"input": {}})}
     return [
         {"type": "message_start", "message": {**message, "content": [], "stop_reason": None}},
         {"type": "content_block_start", "index": 0, "content_block": opened},
@@ -175,7 +175,12 @@ def _responses(reply: Reply) -> list[Json]:
         content = [{"type": "output_text", "text": reply.text}]
         item = {"type": "message", "id": _new_id(), "role": "assistant", "content": content}
     elif isinstance(reply.arguments, str):
-        item = {"type": "custom_tool_call", "call_id": _new_id(), "name": reply.name, "input": reply.arguments}
+        item = {
+            "type": "custom_tool_call",
+            "call_id": _new_id(),
+            "name": reply.name,
+            "input": reply.arguments,
+        }
     else:
         item = {"type": "function_call", "call_id": _new_id(), "name": reply.name}
         item["arguments"] = json.dumps(reply.arguments)

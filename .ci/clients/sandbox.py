@@ -1,4 +1,4 @@
-"""A scratch home and Git repository, in which `lessons` and the real clients run with an emptied environment."""
+"""A scratch home and Git repository, in which `lessons` and the real clients run sealed."""
 
 import contextlib
 import json
@@ -166,4 +166,6 @@ class ClientTest(unittest.TestCase):
     def assert_count(self, text: str, part: str, count: int) -> None:
         """Unlike `assertIn`, a failure shows the places, and not a request of 100 kB."""
         lines = [line[:300] for line in text.splitlines() if part in line]
-        self.assertEqual(text.count(part), count, f"{part!r} in {lines}, of a text that ends {text[-1500:]!r}")
+        self.assertEqual(
+            text.count(part), count, f"{part!r} in {lines}, of a text that ends {text[-1500:]!r}"
+        )

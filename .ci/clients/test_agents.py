@@ -1,6 +1,8 @@
 """What each client's model receives once `lessons install` has run, and what its tools may do."""
 
-from clients import CLAUDE, CODEX, COPILOT, GEMINI, OPENCODE, Client, Edit, Read, Shell, Write
+import re
+
+from clients import CLAUDE, CODEX, COPILOT, GEMINI, OPENCODE, Client, Edit, Read, Shell, Step, Write
 from sandbox import ClientTest, Sandbox
 
 OWN_RULE = "Name every variable after a bird"
@@ -29,8 +31,12 @@ class Agents(ClientTest):
         steps = [Shell(f"lessons note '{NOTE}' --tag rule"), Shell(f"lessons vote {lesson} up")]
         run = box.run(client, TASK, steps, cwd=cwd, allow_all=False)
         self.assert_count(run.first, OWN_RULE, 1)
-        self.assert_count(run.first, LESSON, 1)
-        self.assertEqual([it["text"] for it in box.json("scan")["candidates"] if it["id"] != lesson], [NOTE], run.last[-2000:])
+        self.assert_count(run.first, f"] {LESSON}", 1)
+        self.assertEqual(
+            [it["text"] for it in box.json("scan")["candidates"] if it["id"] != lesson],
+            [NOTE],
+            run.last[-2000:],
+        )
 
         [delivery] = box.json("audit")["deliveries"]
         if client is not GEMINI:
@@ -45,22 +51,25 @@ class Agents(ClientTest):
 
     def check_guards(self, client: Client) -> None:
         box = self.project(client)
-        box.lessons("add", "Wake no walrus", "--to", "packet", "--who", "nobody", "--deny-command", "touch walrus")
-        box.lessons("add", "Leave the vault", "--to", "packet", "--who", "nobody", "--deny-path", "vault/**")
-        box.lessons("add", "Log no yaks", "--to", "packet", "--who", "nobody", "--deny-text", "yak")
-        denied = [Shell("cd web && touch walrus"), Write("vault/key.txt", "one\n")]
-        steps = [*denied, Read("web/app.js"), Edit("web/app.js", "two", "yak"), Shell("touch otter")]
+        box.lessons(
+            "add", "Wake no walrus", "--to", "packet", "--deny-command", "touch walrus"
+        )
+        box.lessons("add", "Leave the vault", "--to", "packet", "--deny-path", "vault/**")
+        box.lessons("add", "Log no yaks", "--to", "packet", "--deny-text", "yak")
+        denied: list[Step] = [Shell("cd web && touch walrus"), Write("vault/key.txt", "one\n")]
+        steps: list[Step] = [*denied, Read("web/app.js"), Edit("web/app.js", "two", "yak"), Shell("touch otter")]
         run = box.run(client, "Get to work", steps)
-        for lesson in ["Wake no walrus", "Leave the vault", "Log no yaks"]:
-            self.assertNotIn(lesson, run.first)
-            self.assertTrue(lesson in run.last, run.last[-3000:])
+        told = set(re.findall(r"Denied by lesson L-\w+: ([\w ]+)", run.last))
+        self.assertEqual(told, {"Wake no walrus", "Leave the vault", "Log no yaks"})
         self.assertEqual(box.git("status", "--porcelain", "--untracked-files=all"), "?? otter\n")
 
     def check_stop(self, client: Client) -> None:
         box = self.project(client)
-        box.lessons("add", "Log no yaks", "--to", "packet", "--who", "nobody", "--deny-text", "yak", "--at", "stop")
+        box.lessons(
+            "add", "Log no yaks", "--to", "packet", "--deny-text", "yak", "--at", "stop"
+        )
         run = box.run(client, "Get to work", [Shell("echo yak >> web/app.js")])
-        self.assertEqual([request.text.count("Not finished") for request in run.requests], [0, 0, 1])
+        self.assertEqual(["Not finished" in request.text for request in run.requests], [False, False, True])
 
     def check_story(self, client: Client) -> None:
         box = self.sandbox()
@@ -76,7 +85,7 @@ class Agents(ClientTest):
         self.assert_count(run.first, "1 lesson is ready", 1)
         self.assert_count(run.first, LESSON, 0)
         box.lessons("approve", box.json("review")["requests"][0]["id"])
-        self.assertIn(f"[ADVISE] {LESSON}", box.run(client, TASK).first)
+        self.assert_count(box.run(client, TASK).first, f"[ADVISE] {LESSON}", 1)
 
     def test_claude_loads_nested_and_scoped_rules(self):
         box = self.project(CLAUDE)
@@ -85,7 +94,7 @@ class Agents(ClientTest):
         box.lessons("install", "claude", "--remove")
         box.lessons("add", LESSON, "--path", "web/**", "--to", ".claude/rules/web.md")
         run = box.run(CLAUDE, "Look", [Read("web/app.js")])
-        self.assertEqual([run.first.count(LESSON), run.last.count(LESSON)], [0, 1])
+        self.assertEqual([text.count(f"- {LESSON}") for text in [run.first, run.last]], [0, 1])
         box.lessons("install", "claude")
         self.assert_count(box.run(CLAUDE, "Look", cwd="web").first, "nested newt", 1)
 

@@ -27,8 +27,16 @@ def configure(box: Sandbox, url: str) -> None:
         "telemetry": {"enabled": False},
         "discovery": {"mdns": {"mode": "off"}},
         "memory": {"search": {"enabled": False}},
-        "gateway": {"mode": "local", "bind": "loopback", "port": PORT, "auth": {"mode": "token", "token": "dummy"}},
-        "models": {"catalogRefresh": {"enabled": False}, "providers": {"mock": provider | {"models": [{"id": "m", "name": "m"}]}}},
+        "gateway": {
+            "mode": "local",
+            "bind": "loopback",
+            "port": PORT,
+            "auth": {"mode": "token", "token": "dummy"},
+        },
+        "models": {
+            "catalogRefresh": {"enabled": False},
+            "providers": {"mock": provider | {"models": [{"id": "m", "name": "m"}]}},
+        },
         "agents": {"defaults": defaults},
     }
     merge_json(box.home / ".openclaw/openclaw.json", settings)
@@ -38,7 +46,15 @@ def configure(box: Sandbox, url: str) -> None:
 def gateway(box: Sandbox) -> Iterator[None]:
     log = box.root / "gateway.log"
     with log.open("w") as out:
-        process = subprocess.Popen([OPENCLAW, "gateway", "run"], cwd=box.project, env=box.env, stdin=subprocess.DEVNULL, stdout=out, stderr=out, start_new_session=True)
+        process = subprocess.Popen(
+            [OPENCLAW, "gateway", "run"],
+            cwd=box.project,
+            env=box.env,
+            stdin=subprocess.DEVNULL,
+            stdout=out,
+            stderr=out,
+            start_new_session=True,
+        )
     try:
         deadline = time.monotonic() + TIMEOUT_SECONDS
         while process.poll() is None and time.monotonic() < deadline:

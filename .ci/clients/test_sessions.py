@@ -70,7 +70,17 @@ class Sessions(ClientTest):
     def rows(self, box: Sandbox, client: Client, name: str) -> list[str]:
         """What a reader would be given of the sessions."""
         if os.environ.get("RECORD_TRANSCRIPTS"):
-            ours = [TASK, CORRECTION, ERRAND, "pnpm", "npm.", "$((6", "42 packages", "grep -q", "Exit Code: 1"]
+            ours = [
+                TASK,
+                CORRECTION,
+                ERRAND,
+                "pnpm",
+                "npm.",
+                "$((6",
+                "42 packages",
+                "grep -q",
+                "Exit Code: 1",
+            ]
             fixtures.record(box, client, name, ours)
         result = box.json("reflect", "--sessions")
         self.assertEqual(result["sessions"]["skipped_lines"], 0)

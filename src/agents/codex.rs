@@ -33,17 +33,21 @@ pub(super) const CLIENT: Client = Client {
     // It keeps about 2,500 tokens.
     context_bytes: 7_000,
     output_bytes: 10_000,
+    // No setting takes `apply_patch` away, so the sandbox must refuse it. Unlike `--disable`, `--config`
+    // passes over a feature that another version does not have.
     reader: Some(Reader {
         args: &[
             "exec",
             "--ephemeral",
             "--skip-git-repo-check",
             "--sandbox=read-only",
-            "--disable=shell_tool",
-            "--disable=hooks",
-            "--disable=multi_agent",
-            "--disable=apps",
-            "--disable=plugins",
+            "--config=features.shell_tool=false",
+            "--config=features.view_image=false",
+            "--config=features.image_generation=false",
+            "--config=features.hooks=false",
+            "--config=features.multi_agent=false",
+            "--config=features.apps=false",
+            "--config=features.plugins=false",
             "--config=web_search=\"disabled\"",
             "-",
         ],

@@ -33,6 +33,8 @@ pub(super) const CLIENT: Client = Client {
         ("UserPromptSubmit", Moment::Prompt),
         ("SessionStart", Moment::Start),
         ("PreToolUse", Moment::Tool),
+        // This one comes in its own shape, with `hookName`, `toolName` and `toolInput`.
+        ("permissionRequest", Moment::Permission),
         ("PermissionRequest", Moment::Permission),
         ("Stop", Moment::Stop),
         ("PreCompact", Moment::Compacting),

@@ -80,7 +80,7 @@ impl Payload {
         let agent = if value["cursor_version"].is_string() { Agent::Cursor } else { agent };
         let events = agent.client().events;
         let usual = || events.first().map_or("", |(name, _)| name).to_owned();
-        let event = text("hook_event_name").unwrap_or_else(usual);
+        let event = text("hook_event_name").or_else(|| text("hookName")).unwrap_or_else(usual);
         let source = value["source"].as_str();
         let moment = match events.iter().find(|(name, _)| *name == event).map_or(Moment::Other, |it| it.1) {
             Moment::Start if source == Some("clear") => Moment::Cleared,
@@ -102,7 +102,10 @@ impl Payload {
             is_from_a_person: matches!(source, None | Some("user" | "sdk")) && subagent.is_none(),
             subagent,
             persona: text("agent_type"),
-            acts: tools::acts(value["tool_name"].as_str().unwrap_or_default(), &value["tool_input"]),
+            acts: tools::acts(
+                &text("tool_name").or_else(|| text("toolName")).unwrap_or_default(),
+                value.get("tool_input").unwrap_or(&value["toolInput"]),
+            ),
             was_sent_back: value["stop_hook_active"] == true,
             event,
             fault,

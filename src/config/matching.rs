@@ -28,7 +28,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             related: 0.15,
-            ask: 0.3,
+            ask: 0.45,
             likely: 0.45,
             covered: 0.75,
             stop_words: Vec::new(),

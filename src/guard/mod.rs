@@ -9,7 +9,6 @@ mod patch;
 mod rule;
 mod shell;
 
-
 mod text;
 pub mod wording;
 

@@ -21,10 +21,18 @@ pub struct Contrast {
 /// At most one finding of each kind.
 pub fn between(a: &Profile, b: &Profile) -> Contrast {
     let (a, b) = (Side::new(a), Side::new(b));
-    let reversal =
-        polarity(&a, &b).or_else(|| polarity(&b, &a)).or_else(|| ban_of_the_above(&a, &b)).or_else(|| ban_of_the_above(&b, &a)).or_else(|| order(&a, &b)).or_else(|| trade(&a, &b));
+    let reversal = polarity(&a, &b)
+        .or_else(|| polarity(&b, &a))
+        .or_else(|| ban_of_the_above(&a, &b))
+        .or_else(|| ban_of_the_above(&b, &a))
+        .or_else(|| order(&a, &b))
+        .or_else(|| trade(&a, &b));
     let conflicts: Vec<_> = reversal.into_iter().chain(replacement::conflict(&a, &b)).collect();
-    let doubt = if conflicts.is_empty() { replacement::doubt(&a, &b) } else { None };
+    let doubt = if conflicts.is_empty() {
+        replacement::doubt(&a, &b).or_else(|| shared_under_ban(&a, &b)).or_else(|| shared_under_ban(&b, &a))
+    } else {
+        None
+    };
     Contrast { conflicts, doubt }
 }
 
@@ -125,10 +133,32 @@ fn reversed_ban(a: &Side<'_>, b: &Side<'_>, suffices: impl Fn(bool) -> bool) -> 
 /// A later sentence of `a` such as "Never switch it back on", where `b` denies nothing. "It" is what
 /// the sentences before name, and those are what the two have in common.
 fn ban_of_the_above(a: &Side<'_>, b: &Side<'_>) -> Option<String> {
-let opens_sentence = |at: usize| a.tokens[..at].iter().rev().take(2).any(|token| token.role() == Some(Role::End));
-let points_back = |at: usize| (at..a.tokens.len()).take(4).any(|next| ["it", "this", "that", "them"].contains(&&*fold(a.word(next))));
-let has_ban = (1..a.tokens.len()).any(|at| a.tokens[at].role() == Some(Role::Not) && opens_sentence(at) && points_back(at));
-(has_ban && b.stance.clauses.iter().all(|clause| clause.denied().is_empty())).then(|| "only one goes on to forbid it".to_owned())
+    let opens_sentence =
+        |at: usize| a.tokens[..at].iter().rev().take(2).any(|token| token.role() == Some(Role::End));
+    let has_no_object = |at: usize| {
+        a.tokens[at + 1..].iter().take_while(|token| token.role() != Some(Role::End)).count() <= 2
+    };
+    let points_back = |at: usize| {
+        has_no_object(at)
+            || (at..a.tokens.len())
+                .take(4)
+                .any(|next| ["it", "this", "that", "them"].contains(&&*fold(a.word(next))))
+    };
+    let has_ban = (1..a.tokens.len())
+        .any(|at| a.tokens[at].role() == Some(Role::Not) && opens_sentence(at) && points_back(at));
+    (has_ban && b.stance.clauses.iter().all(|clause| clause.denied().is_empty()))
+        .then(|| "only one goes on to forbid it".to_owned())
+}
+
+/// Words that the two have in common, and that `a` has only in what it advises against.
+fn shared_under_ban(a: &Side<'_>, b: &Side<'_>) -> Option<String> {
+    let mut bans = a
+        .clauses(Mood::Claim)
+        .map(|ban| a.banned(ban).into_iter().filter(|at| b.profile.has(a.key(*at))).collect::<Vec<_>>());
+    let shared = bans
+        .find(|shared| shared.len() > 1)
+        .filter(|_| b.stance.clauses.iter().all(|clause| clause.denied().is_empty()))?;
+    Some(format!("only one advises against \"{}\"", a.word(shared[0])))
 }
 
 /// Two steps that `a` and `b` put in opposite orders.

@@ -96,10 +96,10 @@ fn read_as(layout: Layout, text: &str, words: &Words, with_lines: bool, found: &
         Err(line) => return found.warn(Some(line), &outline::too_deep()),
     };
     if outline.blocks.is_empty() && front.title.is_some() {
-// The title is all that it says, and needs a block to stand in.
-outline.blocks.push(outline::Block::empty(outline::Kind::Break, 1, 0..0));
-}
-outline.blocks.iter_mut().for_each(|block| block.day = day);
+        // The title is all that it says, and needs a block to stand in.
+        outline.blocks.push(outline::Block::empty(outline::Kind::Break, 1, 0..0));
+    }
+    outline.blocks.iter_mut().for_each(|block| block.day = day);
     if matches!(layout, Layout::Collection | Layout::Report) {
         days::assign(&mut outline, words, true, found);
     }
@@ -127,9 +127,9 @@ outline.blocks.iter_mut().for_each(|block| block.day = day);
         Layout::Report | Layout::Solution | Layout::Memory => {}
     }
     if layout == Layout::Collection {
-parts::keep_advice(&outline, words, found);
-}
-found.put_in_order();
+        parts::keep_advice(&outline, words, found);
+    }
+    found.put_in_order();
     if layout == Layout::Daily {
         found.reading.sections = hints::sections(&outline, &found.reading);
     }

@@ -51,8 +51,8 @@ pub struct Block {
     /// All in italics, as footers are.
     pub italic: bool,
     /// In a block quote.
-pub quoted: bool,
-pub task: bool,
+    pub quoted: bool,
+    pub task: bool,
     pub struck: bool,
     /// Has an id in a comment, as the lines that we write do.
     pub stamped: bool,
@@ -63,9 +63,23 @@ pub task: bool,
 }
 
 impl Block {
-pub fn empty(kind: Kind, line: usize, text: Range<usize>) -> Self {
-Self { kind, depth: 0, line, text, day: None, bold: 0, italic: false, quoted: false, task: false, struck: false, stamped: false, recap: false, taken: false }
-}
+    pub fn empty(kind: Kind, line: usize, text: Range<usize>) -> Self {
+        Self {
+            kind,
+            depth: 0,
+            line,
+            text,
+            day: None,
+            bold: 0,
+            italic: false,
+            quoted: false,
+            task: false,
+            struck: false,
+            stamped: false,
+            recap: false,
+            taken: false,
+        }
+    }
 
     pub fn is_heading(&self) -> bool {
         matches!(self.kind, Kind::Heading(_))
@@ -95,7 +109,9 @@ impl Outline {
             outline: Self::default(),
             open: false,
             next: None,
-            depth: 0, quotes: 0, column: 0,
+            depth: 0,
+            quotes: 0,
+            column: 0,
             header: false,
             raw: false,
             seen: (0, 1),
@@ -234,10 +250,10 @@ struct Builder<'a> {
     /// The kind and offset of the block that the next text starts, if it is no paragraph.
     next: Option<(Kind, usize)>,
     depth: usize,
-quotes: usize,
-column: usize,
-header: bool,
-/// Inside code or a comment.
+    quotes: usize,
+    column: usize,
+    header: bool,
+    /// Inside code or a comment.
     raw: bool,
     /// An offset and its line, from which the next line is counted.
     seen: (usize, usize),
@@ -281,8 +297,9 @@ impl Builder<'_> {
             }
             Event::End(TagEnd::Paragraph | TagEnd::TableCell) => self.close(),
             Event::Start(Tag::BlockQuote(_)) => self.quotes += 1,
-Event::End(TagEnd::BlockQuote(_)) => self.quotes -= 1,
-Event::Start(Tag::Paragraph | Tag::Table(_)) | Event::End(TagEnd::Table | TagEnd::TableHead | TagEnd::TableRow) => {}
+            Event::End(TagEnd::BlockQuote(_)) => self.quotes -= 1,
+            Event::Start(Tag::Paragraph | Tag::Table(_))
+            | Event::End(TagEnd::Table | TagEnd::TableHead | TagEnd::TableRow) => {}
             Event::SoftBreak | Event::HardBreak => self.line_break(range),
             _ => self.inline(event, range),
         }
@@ -314,8 +331,12 @@ Event::Start(Tag::Paragraph | Tag::Table(_)) | Event::End(TagEnd::Table | TagEnd
             let offset = (self.source.len() - self.source[offset..].trim_start().len()).max(self.seen.0);
             self.seen = (offset, self.seen.1 + line_ends(&self.source[self.seen.0..offset]));
             let end = self.outline.text.len();
-            self.outline.blocks.push(Block { depth: self.depth, quoted: self.quotes > 0, ..Block::empty(kind, self.seen.1, end..end) });
-self.open = true;
+            self.outline.blocks.push(Block {
+                depth: self.depth,
+                quoted: self.quotes > 0,
+                ..Block::empty(kind, self.seen.1, end..end)
+            });
+            self.open = true;
         }
         let last = self.outline.blocks.len() - 1;
         &mut self.outline.blocks[last]

@@ -15,139 +15,193 @@ const MOST_OF_A_STORY: usize = 5;
 
 /// A block that is named as a field, by a label or as a heading.
 struct Part<'a> {
-name: Scan,
-blocks: Range<usize>,
-/// Its first words, and the block that has them.
-value: Option<(&'a Block, &'a str)>,
+    name: Scan,
+    blocks: Range<usize>,
+    /// Its first words, and the block that has them.
+    value: Option<(&'a Block, &'a str)>,
 }
 
 #[derive(Default)]
 struct Entry<'a> {
-blocks: Range<usize>,
-parts: Vec<Part<'a>>,
+    blocks: Range<usize>,
+    parts: Vec<Part<'a>>,
 }
 
 /// Keeps the advice of each entry in place of its other parts, whose ids become former ids.
 pub fn keep_advice(outline: &Outline, words: &Words, found: &mut Findings) {
-found.put_in_order();
-let mut unplaced = std::mem::take(&mut found.reading.sightings).into_iter().peekable();
-let line = |at: usize| outline.blocks.get(at).map_or(usize::MAX, |block| block.line);
-for entry in entries(outline, words) {
-let own: Vec<_> = std::iter::from_fn(|| unplaced.next_if(|seen| seen.line < line(entry.blocks.end))).collect();
-let start = found.count();
-let is_story = !entry.parts.is_empty() && own.len() <= MOST_OF_A_STORY && own.iter().all(|seen| seen.tag == Tag::Untagged);
-let outweighed = if is_story { entry.choose(own, outline, words, found) } else { found.reading.sightings.extend(own); Vec::new() };
-if let Some(lesson) = found.reading.sightings.get_mut(start) {
-lesson.former_ids.extend(outweighed.iter().flat_map(|seen| seen.former_ids.iter().copied().chain([seen.id])));
-}
-outweighed.iter().for_each(|seen| found.pass(seen.line, Reason::Background, &seen.text));
-entry.add_last_sighting(start, outline, words, found);
-}
-found.reading.sightings.extend(unplaced);
+    found.put_in_order();
+    let mut unplaced = std::mem::take(&mut found.reading.sightings).into_iter().peekable();
+    let line = |at: usize| outline.blocks.get(at).map_or(usize::MAX, |block| block.line);
+    for entry in entries(outline, words) {
+        let own: Vec<_> =
+            std::iter::from_fn(|| unplaced.next_if(|seen| seen.line < line(entry.blocks.end))).collect();
+        let start = found.count();
+        let is_story = !entry.parts.is_empty()
+            && own.len() <= MOST_OF_A_STORY
+            && own.iter().all(|seen| seen.tag == Tag::Untagged);
+        let outweighed = if is_story {
+            entry.choose(own, outline, words, found)
+        } else {
+            found.reading.sightings.extend(own);
+            Vec::new()
+        };
+        if let Some(lesson) = found.reading.sightings.get_mut(start) {
+            lesson
+                .former_ids
+                .extend(outweighed.iter().flat_map(|seen| seen.former_ids.iter().copied().chain([seen.id])));
+        }
+        outweighed.iter().for_each(|seen| found.pass(seen.line, Reason::Background, &seen.text));
+        entry.add_last_sighting(start, outline, words, found);
+    }
+    found.reading.sightings.extend(unplaced);
 }
 
 /// An entry ends at a heading that names no field, and where a field comes a second time.
 fn entries<'a>(outline: &'a Outline, words: &Words) -> Vec<Entry<'a>> {
-let mut entries = vec![Entry::default()];
-for (at, block) in outline.blocks.iter().enumerate() {
-let part = part_at(outline, at, words);
-let is_repeated = |part: &Part<'_>| entries.last().is_some_and(|entry| entry.parts.iter().any(|other| other.name.text == part.name.text));
-if part.as_ref().map_or(block.is_heading() || block.kind == Kind::Break, is_repeated) {
-entries.push(Entry { blocks: at..at, parts: Vec::new() });
-}
-if let Some(entry) = entries.last_mut() {
-entry.blocks.end = at + 1;
-entry.parts.extend(part);
-}
-}
-entries
+    let mut entries = vec![Entry::default()];
+    for (at, block) in outline.blocks.iter().enumerate() {
+        let part = part_at(outline, at, words);
+        let is_repeated = |part: &Part<'_>| {
+            entries
+                .last()
+                .is_some_and(|entry| entry.parts.iter().any(|other| other.name.text == part.name.text))
+        };
+        if part.as_ref().map_or(block.is_heading() || block.kind == Kind::Break, is_repeated) {
+            entries.push(Entry { blocks: at..at, parts: Vec::new() });
+        }
+        if let Some(entry) = entries.last_mut() {
+            entry.blocks.end = at + 1;
+            entry.parts.extend(part);
+        }
+    }
+    entries
 }
 
 fn part_at<'a>(outline: &'a Outline, at: usize, words: &Words) -> Option<Part<'a>> {
-let block = &outline.blocks[at];
-let (name, value) = match block.kind {
-Kind::Heading(2..) => (cues::bare_title(outline.text(block)), ""),
-// A field that is nested in an item belongs to that item alone.
-Kind::Item | Kind::Paragraph if block.depth <= 1 => cues::field(cues::undecorated(outline.text(block)))?,
-_ => return None,
-};
-let name = Some(name).filter(|name| name.len() <= 60).map(|name| words.scan(name)).filter(Scan::names_field)?;
-let blocks = at..if value.is_empty() || block.kind == Kind::Item { outline.end_of(at) } else { at + 1 };
-let below = outline.blocks[at + 1..blocks.end].iter().find(|block| block.is_prose()).map(|block| (block, outline.text(block)));
-Some(Part { name, blocks, value: if value.is_empty() { below } else { Some((block, value)) } })
+    let block = &outline.blocks[at];
+    let (name, value) = match block.kind {
+        Kind::Heading(2..) => (cues::bare_title(outline.text(block)), ""),
+        // A field that is nested in an item belongs to that item alone.
+        Kind::Item | Kind::Paragraph if block.depth <= 1 => {
+            cues::field(cues::undecorated(outline.text(block)))?
+        }
+        _ => return None,
+    };
+    let name =
+        Some(name).filter(|name| name.len() <= 60).map(|name| words.scan(name)).filter(Scan::names_field)?;
+    let blocks = at..if value.is_empty() || block.kind == Kind::Item { outline.end_of(at) } else { at + 1 };
+    let below = outline.blocks[at + 1..blocks.end]
+        .iter()
+        .find(|block| block.is_prose())
+        .map(|block| (block, outline.text(block)));
+    Some(Part { name, blocks, value: if value.is_empty() { below } else { Some((block, value)) } })
 }
 
 impl Entry<'_> {
-/// Adds to `found` what stands of `own`, and gives the rest.
-fn choose(&self, own: Vec<Sighting>, outline: &Outline, words: &Words, found: &mut Findings) -> Vec<Sighting> {
-let is_lesson = |part: &&Part<'_>| [List::Lessons, List::Labels, List::Rules].into_iter().any(|list| part.name.is_qualified(list));
-let lines = |part: &Part<'_>| outline.blocks[part.blocks.start].line..=outline.blocks[part.blocks.end - 1].line;
-let is_labelled = |seen: &Sighting| self.parts.iter().filter(is_lesson).any(|part| lines(part).contains(&seen.line));
-let advises = |seen: &Sighting| sift::advises(&words.scan(&seen.text));
+    /// Adds to `found` what stands of `own`, and gives the rest.
+    fn choose(
+        &self,
+        own: Vec<Sighting>,
+        outline: &Outline,
+        words: &Words,
+        found: &mut Findings,
+    ) -> Vec<Sighting> {
+        let is_lesson = |part: &&Part<'_>| {
+            [List::Lessons, List::Labels, List::Rules].into_iter().any(|list| part.name.is_qualified(list))
+        };
+        let lines = |part: &Part<'_>| {
+            outline.blocks[part.blocks.start].line..=outline.blocks[part.blocks.end - 1].line
+        };
+        let is_labelled = |seen: &Sighting| {
+            self.parts.iter().filter(is_lesson).any(|part| lines(part).contains(&seen.line))
+        };
+        let advises = |seen: &Sighting| sift::advises(&words.scan(&seen.text));
 
-// After "Learning:" comes what was found out, and after "Action:" what to do with that.
-let remedies = self.parts.iter().filter(|part| part.name.is_qualified(List::Remedies));
-let mut remedies = remedies.filter(|part| !own.iter().any(advises) && !own.iter().any(is_labelled) || part.name.is(List::Actions) && own.len() == 1);
-let mut walk = Walk { outline, words, has_tags: false, is_write_up: false, dated: true, found };
-let is_replaced = own.len() <= 2 && remedies.any(|Part { value, .. }| {
-value.is_some_and(|(block, text)| {
-let text = text.trim_end_matches([':', '：']);
-gives_order(text, words) && walk.offer(block, text, Cue::Lessons)
-})
-});
-if is_replaced {
-return own;
-}
-let is_one_occasion = dates::find(outline.text(&outline.blocks[self.blocks.start])).is_some() || self.parts.iter().filter(is_lesson).any(|part| outline.blocks[part.blocks.start].kind != Kind::Item);
-let has_lesson = is_one_occasion && own.iter().any(is_labelled);
-let (kept, outweighed): (Vec<_>, Vec<_>) = own.into_iter().partition(|seen| !has_lesson || is_labelled(seen) || advises(seen));
-found.reading.sightings.extend(kept);
-outweighed
-}
+        // After "Learning:" comes what was found out, and after "Action:" what to do with that.
+        let remedies = self.parts.iter().filter(|part| part.name.is_qualified(List::Remedies));
+        let mut remedies = remedies.filter(|part| {
+            !own.iter().any(advises) && !own.iter().any(is_labelled)
+                || part.name.is(List::Actions) && own.len() == 1
+        });
+        let mut walk = Walk { outline, words, has_tags: false, is_write_up: false, dated: true, found };
+        let is_replaced = own.len() <= 2
+            && remedies.any(|Part { value, .. }| {
+                value.is_some_and(|(block, text)| {
+                    let text = text.trim_end_matches([':', '：']);
+                    gives_order(text, words) && walk.offer(block, text, Cue::Lessons)
+                })
+            });
+        if is_replaced {
+            return own;
+        }
+        let is_one_occasion = dates::find(outline.text(&outline.blocks[self.blocks.start])).is_some()
+            || self
+                .parts
+                .iter()
+                .filter(is_lesson)
+                .any(|part| outline.blocks[part.blocks.start].kind != Kind::Item);
+        let has_lesson = is_one_occasion && own.iter().any(is_labelled);
+        let (kept, outweighed): (Vec<_>, Vec<_>) =
+            own.into_iter().partition(|seen| !has_lesson || is_labelled(seen) || advises(seen));
+        found.reading.sightings.extend(kept);
+        outweighed
+    }
 
-/// Some tools count a repeat in the first entry, and give only its latest day.
-fn add_last_sighting(&self, start: usize, outline: &Outline, words: &Words, found: &mut Findings) {
-let [lesson] = &found.reading.sightings[start..] else { return };
-let mut blocks = outline.blocks[self.blocks.clone()].iter();
-let last = blocks.find_map(|block| Some((block.line, days::field(outline.text(block), List::LastSeen, words)?.ok()?)));
-let again = last.filter(|(_, day)| lesson.day.is_some_and(|first| first < *day));
-let again = again.map(|(line, day)| Sighting { line, day: Some(day), ..lesson.clone() });
-found.reading.sightings.extend(again);
-}
+    /// Some tools count a repeat in the first entry, and give only its latest day.
+    fn add_last_sighting(&self, start: usize, outline: &Outline, words: &Words, found: &mut Findings) {
+        let [lesson] = &found.reading.sightings[start..] else { return };
+        let mut blocks = outline.blocks[self.blocks.clone()].iter();
+        let last = blocks.find_map(|block| {
+            Some((block.line, days::field(outline.text(block), List::LastSeen, words)?.ok()?))
+        });
+        let again = last.filter(|(_, day)| lesson.day.is_some_and(|first| first < *day));
+        let again = again.map(|(line, day)| Sighting { line, day: Some(day), ..lesson.clone() });
+        found.reading.sightings.extend(again);
+    }
 }
 
 /// No list has every verb, so a remedy gives an order unless it opens like a statement or a report.
 fn gives_order(text: &str, words: &Words) -> bool {
-let scan = words.scan(text);
-let mut opening = scan.text.split(' ');
-let first = opening.next().unwrap_or_default();
-let is_told = scan.starts_with(List::Status) || first.ends_with("ed") && !first.ends_with("eed");
-let is_verb = first.bytes().all(|byte| byte.is_ascii_lowercase()) && !first.ends_with("ing") && !scan.starts_with(List::Statements) && !opening.next().is_some_and(|second| words.scan(second).is(List::Copulas));
-!is_told && (sift::advises(&scan) || is_verb && length(text) >= 4)
+    let scan = words.scan(text);
+    let mut opening = scan.text.split(' ');
+    let first = opening.next().unwrap_or_default();
+    let is_told = scan.starts_with(List::Status) || first.ends_with("ed") && !first.ends_with("eed");
+    let is_verb = first.bytes().all(|byte| byte.is_ascii_lowercase())
+        && !first.ends_with("ing")
+        && !scan.starts_with(List::Statements)
+        && !opening.next().is_some_and(|second| words.scan(second).is(List::Copulas));
+    !is_told && (sift::advises(&scan) || is_verb && length(text) >= 4)
 }
 
 /// A lesson without its entry's own id before it, and without the pointer to a longer account after it.
 pub fn bare(text: &str) -> &str {
-let is_id = |word: &str| {
-let name = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
-// A rule may well open with a code such as `TS2345:` or `RFC-9110:`.
-name.len() < word.len() && ["L", "LL", "LRN", "LSN", "ERR", "R", "M", "LESSON", "RULE"].iter().any(|known| known.eq_ignore_ascii_case(name))
-};
-let named = text.trim_start_matches('[').split_once([':', ']', '—']).filter(|(id, _)| is_id(id.trim()));
-let mut text = named.map_or(text, |(_, rest)| rest.trim_start_matches([' ', ':']));
-for opening in [". See ", ". SEE ", " (see ", " (See ", " → ", ". Details: ", " — see "] {
-let is_pointer = |rest: &str| {
-let path = rest.trim_start_matches("also ").trim_matches(['`', '.', ')', '[', ']']);
-!path.contains(' ') && (path.contains("://") || path.to_lowercase().split('#').next().is_some_and(|file| file.ends_with(".md")))
-};
-if let Some((lesson, _)) = text.rsplit_once(opening).filter(|(lesson, rest)| is_pointer(rest) && length(lesson) >= 3) {
-text = &text[..lesson.len() + usize::from(opening.starts_with('.'))];
-}
-}
-text
+    let is_id = |word: &str| {
+        let name = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
+        // A rule may well open with a code such as `TS2345:` or `RFC-9110:`.
+        name.len() < word.len()
+            && ["L", "LL", "LRN", "LSN", "ERR", "R", "M", "LESSON", "RULE"]
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(name))
+    };
+    let named = text.trim_start_matches('[').split_once([':', ']', '—']).filter(|(id, _)| is_id(id.trim()));
+    let mut text = named.map_or(text, |(_, rest)| rest.trim_start_matches([' ', ':']));
+    for opening in [". See ", ". SEE ", " (see ", " (See ", " → ", ". Details: ", " — see "] {
+        let is_pointer = |rest: &str| {
+            let path = rest.trim_start_matches("also ").trim_matches(['`', '.', ')', '[', ']']);
+            !path.contains(' ')
+                && (path.contains("://")
+                    || path.to_lowercase().split('#').next().is_some_and(|file| file.ends_with(".md")))
+        };
+        if let Some((lesson, _)) =
+            text.rsplit_once(opening).filter(|(lesson, rest)| is_pointer(rest) && length(lesson) >= 3)
+        {
+            text = &text[..lesson.len() + usize::from(opening.starts_with('.'))];
+        }
+    }
+    text
 }
 
 /// The id of `whole`, if `bare` changes it.
 pub fn former_id(whole: &str) -> Option<Id> {
-(bare(whole) != whole).then(|| Id::of(whole))
+    (bare(whole) != whole).then(|| Id::of(whole))
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::findings::{Findings, Reason};
 use super::outline::{Kind, Outline};
-use super::{dates, tagged};
 use super::words::{List, Words};
+use super::{dates, tagged};
 
 /// The lines that open and close a block which a tool wrote.
 const BLOCKS: &[(&str, &str, Reason)] = &[
@@ -126,10 +126,14 @@ pub fn drop_requoted(outline: &mut Outline, words: &Words, found: &mut Findings)
         }
         let scan = words.scan(text);
         let names_older_note = || {
-let notes = scan.text.split([' ', ',', '`']).filter(|word| word.trim_end_matches(':').ends_with(".md"));
-block.is_prose() && notes.filter_map(|path| dates::in_path(path.trim_end_matches(':'))?.ok()).any(|day| Some(day) < block.day)
-};
-if scan.has(List::Requoted) || names_older_note() {
+            let notes =
+                scan.text.split([' ', ',', '`']).filter(|word| word.trim_end_matches(':').ends_with(".md"));
+            block.is_prose()
+                && notes
+                    .filter_map(|path| dates::in_path(path.trim_end_matches(':'))?.ok())
+                    .any(|day| Some(day) < block.day)
+        };
+        if scan.has(List::Requoted) || names_older_note() {
             found.pass(block.line, Reason::Requoted, text);
             let end = outline.end_of(at);
             outline.blocks[at..end].iter_mut().for_each(|block| block.kind = Kind::Quotation);

@@ -86,15 +86,20 @@ fn is_only_filler(scan: &Scan) -> bool {
 fn says_none(scan: &Scan) -> bool {
     scan.around(List::Empty).any(|(before, after)| {
         (is_blank(before) || before.trim_end().ends_with([':', '：']))
-            && (is_blank(after) || is_blank(before) && is_report_of_none(after) || after.starts_with(['.', ',', '（', '。', '，'])
+            && (is_blank(after)
+                || is_blank(before) && is_report_of_none(after)
+                || after.starts_with(['.', ',', '（', '。', '，'])
                 || [" (", " - ", " —", " –"].iter().any(|pause| after.starts_with(pause)))
     })
 }
 
 /// Whether "None" goes on as in "None written today", and not as in "None of the tests ran".
 fn is_report_of_none(after: &str) -> bool {
-let clause = after.split(['.', ',', ';', '—', '(']).next().unwrap_or_default();
-length(clause) <= 3 && ["today", "yet", "so far", "this session", "this run"].iter().any(|when| clause.trim_end().ends_with(when))
+    let clause = after.split(['.', ',', ';', '—', '(']).next().unwrap_or_default();
+    length(clause) <= 3
+        && ["today", "yet", "so far", "this session", "this run"]
+            .iter()
+            .any(|when| clause.trim_end().ends_with(when))
 }
 
 /// What a template has in place of a lesson: `<what you learned>`, `{{lesson}}`, `(fill in)`.

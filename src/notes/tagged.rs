@@ -32,7 +32,7 @@ pub fn find(text: &str, words: &Words) -> Option<usize> {
     let is_mention = [last_word, first_word].iter().any(|word| {
         words.scan(word).is(List::Mentions) && (*word == last_word || word.starts_with(char::is_lowercase))
     }) || words.scan(lead).starts_with(List::Followed) && length(lead) <= 3
-|| after.starts_with('[') && marks::leading_tag(after).is_some();
+        || after.starts_with('[') && marks::leading_tag(after).is_some();
     let after_pause = !before.ends_with(|c: char| c.is_alphanumeric() || "(\"“'".contains(c));
     let is_shouted = !text[at + 1..].starts_with(char::is_lowercase)
         && after.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase());

@@ -8,7 +8,7 @@ use super::words::{List, Words};
 /// Takes such entries out of a lesson file, as it does the file's instructions for itself.
 pub fn remove(outline: &mut Outline, words: &Words, found: &mut Findings) {
     remove_preface(outline, words, found);
-let (mut entry, mut items, mut removed) = (None, Vec::new(), Vec::new());
+    let (mut entry, mut items, mut removed) = (None, Vec::new(), Vec::new());
     for (at, block) in outline.blocks.iter().enumerate() {
         let text = outline.text(block);
         items.truncate(block.depth.saturating_sub(usize::from(block.kind == Kind::Item)));
@@ -55,16 +55,18 @@ let (mut entry, mut items, mut removed) = (None, Vec::new(), Vec::new());
 
 /// Above the first section, a quotation or a paragraph about entries tells how to keep the file.
 fn remove_preface(outline: &mut Outline, words: &Words, found: &mut Findings) {
-let first_section = outline.next_heading(1);
-let has_sections = first_section < outline.blocks.len();
-for at in 0..first_section {
-let (block, text) = (&outline.blocks[at], outline.text(&outline.blocks[at]));
-let is_about_file = block.kind == Kind::Paragraph && text.ends_with([':', '：']) && words.scan(text).has(List::AboutItself);
-if !block.taken && (block.quoted && has_sections || is_about_file) {
-found.pass(block.line, Reason::Background, text);
-outline.remove(at..if is_about_file { outline.end_of(at) } else { at + 1 });
-}
-}
+    let first_section = outline.next_heading(1);
+    let has_sections = first_section < outline.blocks.len();
+    for at in 0..first_section {
+        let (block, text) = (&outline.blocks[at], outline.text(&outline.blocks[at]));
+        let is_about_file = block.kind == Kind::Paragraph
+            && text.ends_with([':', '：'])
+            && words.scan(text).has(List::AboutItself);
+        if !block.taken && (block.quoted && has_sections || is_about_file) {
+            found.pass(block.line, Reason::Background, text);
+            outline.remove(at..if is_about_file { outline.end_of(at) } else { at + 1 });
+        }
+    }
 }
 
 /// `Status: superseded`, `Superseded by: L-12` or `archived: true`.

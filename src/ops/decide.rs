@@ -11,8 +11,8 @@ use crate::files::{Overlay, Snapshot};
 use crate::formats::size::SESSION_FILES;
 use crate::lesson::{Action, Amendment, Change, Id, Record, Request, Review, State};
 use crate::plan::diff::Diff;
-use crate::workspace::decisions::message;
 use crate::plan::{Plan, diff};
+use crate::workspace::decisions::message;
 use crate::workspace::proposals::Drafter;
 use crate::workspace::{Applied, Knowledge, Operator, Workspace, Writer, naming, rules};
 use crate::{files, packet};
@@ -290,4 +290,3 @@ pub fn commit(
         ..Decided::default()
     })
 }
-

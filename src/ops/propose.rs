@@ -173,7 +173,6 @@ fn describe(
     proposals
 }
 
-
 fn passed(survey: &Survey<'_>, with_near_misses: bool) -> Vec<Passed> {
     let of = |status| survey.candidates.iter().filter(move |candidate| candidate.status == status);
     let mut waiting: Vec<_> = of(Status::Waiting).filter(|_| with_near_misses).collect();

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::decide::{self, Answer, Decided, Which};
 use super::link::{self, Judge, Linked};
-use super::tidy::Active;
 use super::tidy;
+use super::tidy::Active;
 use crate::error::Result;
 use crate::files::{Snapshot, Source};
 use crate::formats::queue;

@@ -14,10 +14,10 @@ use crate::error::{Error, Result};
 use crate::files::Source;
 use crate::formats::{block, record_file};
 use crate::lesson::{Amendment, Change, Id, Record, Request, Signature, closure_reason};
-use crate::workspace::decisions;
 use crate::plan::Plan;
 use crate::plan::message::Message;
 use crate::recurrence::Survey;
+use crate::workspace::decisions;
 
 struct Settling<'a> {
     site: &'a Site<'a>,

@@ -15,11 +15,11 @@ use crate::files;
 use crate::files::{Overlay, Snapshot, Source};
 use crate::formats::queue;
 use crate::lesson::{Action, Change, Id, Record, Step};
-use crate::workspace::decisions;
 use crate::plan::diff::FileChange;
 use crate::plan::message::Message;
 use crate::plan::{Plan, Role};
 use crate::text::wording;
+use crate::workspace::decisions;
 use crate::workspace::{Workspace, proposals};
 
 const TITLE: &str = "Bring the lessons up to date";

@@ -143,10 +143,10 @@ impl Survey<'_> {
             other < at && !groups.certain.different(group.id, known.id) && group.entries.iter().any(is_new)
         };
         let nearest = self.map.nearest(groups.profiles_of(at).first()?, is_open, 1).pop();
-        // One word in common is nearly always chance.
+        // Two words in common are nearly always chance.
         nearest.filter(|Tie { comparison: it, .. }| {
             it.warnings.is_empty()
-                && it.shared.len() > 1
+                && it.shared.len() > 2
                 && it.score >= self.map.inputs.matcher.settings().ask
         })
     }
@@ -166,17 +166,18 @@ impl Survey<'_> {
 }
 
 impl Survey<'_> {
-/// The related, conflicting and rejected lessons that a reviewer should see beside this one.
-pub fn nearby(&self, id: Id, text: &str) -> Vec<Neighbour> {
-    const SHOWN: usize = 3;
-let mut near = self.neighbours(text, Some(id), 4 * SHOWN);
-    near.retain(|near| near.comparison.relation.is_some());
-    // What was decided matters more to a reviewer than what was only noted.
-    near.sort_by_key(|near| {
-        near.status == Status::Waiting && !near.comparison.is_repeat() && near.comparison.warnings.is_empty()
-    });
-    near.truncate(SHOWN);
-    near
-}
-
+    /// The related, conflicting and rejected lessons that a reviewer should see beside this one.
+    pub fn nearby(&self, id: Id, text: &str) -> Vec<Neighbour> {
+        const SHOWN: usize = 3;
+        let mut near = self.neighbours(text, Some(id), 4 * SHOWN);
+        near.retain(|near| near.comparison.relation.is_some());
+        // What was decided matters more to a reviewer than what was only noted.
+        near.sort_by_key(|near| {
+            near.status == Status::Waiting
+                && !near.comparison.is_repeat()
+                && near.comparison.warnings.is_empty()
+        });
+        near.truncate(SHOWN);
+        near
+    }
 }

@@ -33,4 +33,3 @@ pub fn message(changes: &[Change]) -> Message {
     });
     changes.iter().filter_map(Change::record).fold(message, |message, record| message.lesson(record.id))
 }
-

@@ -12,7 +12,10 @@ fn folders() -> BTreeMap<String, String> {
     let mut folders = BTreeMap::<_, String>::new();
     for entry in walkdir::WalkDir::new(project("src")).min_depth(2).into_iter().map(Result::unwrap) {
         let path = entry.path().strip_prefix(project("src")).unwrap();
-        let is_test = path.with_extension("").iter().any(|part| part == "tests" || part == "round_trips" || part == "measure");
+        let is_test = path
+            .with_extension("")
+            .iter()
+            .any(|part| part == "tests" || part == "round_trips" || part == "measure");
         if path.extension().is_some_and(|it| it == "rs") && !is_test {
             let code = std::fs::read_to_string(entry.path()).unwrap();
             *folders.entry(path.iter().next().unwrap().to_string_lossy().into_owned()).or_default() +=

@@ -16,7 +16,10 @@ fn a_program_gets_the_sheet_in_an_empty_folder() {
     sandbox.write("../answer", both());
     let ran = read_with(
         &sandbox,
-        &format!("[ -z \"$(ls -A)\" ] && {{ grep -q 'nightly dump' && cat '{}/answer' || echo nothing; }}", sandbox.base.display()),
+        &format!(
+            "[ -z \"$(ls -A)\" ] && {{ grep -q 'nightly dump' && cat '{}/answer' || echo nothing; }}",
+            sandbox.base.display()
+        ),
     )
     .exits(0);
     assert_has(&ran.stdout, "2 sheets answered: 2 findings stored.");

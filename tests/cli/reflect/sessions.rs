@@ -15,8 +15,8 @@ fn with_transcripts(name: &str, client: &str, ran_in: impl Fn(&Sandbox) -> Strin
             std::fs::read_to_string(file.path()).unwrap().replace("/project", &root),
         );
     }
-sandbox.write("../home/.gemini/tmp/project/.project_root", root);
-sandbox
+    sandbox.write("../home/.gemini/tmp/project/.project_root", root);
+    sandbox
 }
 
 fn here(sandbox: &Sandbox) -> String {
