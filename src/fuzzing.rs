@@ -6,8 +6,12 @@ use std::sync::LazyLock;
 use crate::config::routes::Routes;
 use crate::formats::{block, queue, record_file};
 use crate::lesson::{Day, Id, MAX_LESSON_CHARS, Record, Tag, marks};
-use crate::notes;
+use crate::matching::Matcher;
+use crate::reflect::file::Answered;
+use crate::reflect::sheet::Work;
+use crate::reflect::{Marks, Privacy, Sheet, Size, Source};
 use crate::text::decode;
+use crate::{guard, notes, reflect, sessions};
 
 const LESSON: &str = "Weigh the zebra before feeding it";
 const DAY: Day = Day::constant(2026, 3, 9);
@@ -64,6 +68,59 @@ pub fn record(bytes: &[u8]) {
         (record.id, record.title.clone(), record.review(), record.state(), record.target.clone(), steps)
     };
     assert_eq!(decided(&again), decided(&read));
+}
+
+/// Whatever a reader answers, what is stored of it reads back whole.
+pub fn answer(bytes: &[u8]) {
+    static SHEET: LazyLock<Sheet> = LazyLock::new(|| {
+        let source = Source::new("a.md", Privacy::Shared, [(1, Some(DAY), LESSON)].into_iter());
+        let matcher = Matcher::new(&Default::default());
+        let work = Work {
+            sources: vec![&source],
+            done: &Marks::default(),
+            since: None,
+            known: &[],
+            rules: &[],
+            matcher: &matcher,
+        };
+        work.next_sheet(Size::Characters(8_000)).expect("a line is unread")
+    });
+    for answered in reflect::answer::check(&SHEET, &decode(bytes), Default::default()).files.values() {
+        let (read, flaws) = reflect::file::parse(reflect::file::render(answered).1.as_bytes())
+            .expect("findings that we wrote");
+        let lessons = |file: &Answered| {
+            file.found.iter().map(|found| (found.lesson, found.sentence.clone())).collect::<Vec<_>>()
+        };
+        assert!(flaws.is_empty() && lessons(&read) == lessons(answered), "{read:?} {flaws:?}");
+    }
+}
+
+/// Findings that can be read are written so that the same lines count as read.
+pub fn findings(bytes: &[u8]) {
+    let Ok((read, _)) = reflect::file::parse(bytes) else { return };
+    if read.sheet.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        let (again, _) =
+            reflect::file::parse(reflect::file::render(&read).1.as_bytes()).expect("findings that we wrote");
+        assert_eq!(again.read, read.read);
+    }
+}
+
+/// No line of any client's transcript ends the reading.
+pub fn transcript(bytes: &[u8]) {
+    for client in sessions::Client::ALL {
+        let mut parser = sessions::Parser::of(*client);
+        bytes.split(|byte| *byte == b'\n').for_each(|line| drop(parser.read(line)));
+    }
+}
+
+/// The first line is a pattern, and the rest a command line to hold against it.
+pub fn command(bytes: &[u8]) {
+    let text = decode(bytes);
+    let (pattern, line) = text.split_once('\n').unwrap_or((&text, ""));
+    let commands = guard::commands(line, None);
+    if let Ok(pattern) = guard::Pattern::validate(pattern).and_then(|()| guard::Pattern::parse(pattern)) {
+        commands.iter().for_each(|command| _ = pattern.matches(command));
+    }
 }
 
 #[cfg(test)]

@@ -50,7 +50,7 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
-      - run: lessons -C "$WORKSPACE" check --base "origin/${GITHUB_BASE_REF:-$BASE}" --format github
+      - run: lessons -C "$WORKSPACE" check --run-checks --base "origin/${GITHUB_BASE_REF:-$BASE}" --format github
         env:
           # The lessons' check scripts may run: this job has no secret, and can write nothing.
           LESSONS_TRUST_CHECKS: "1"

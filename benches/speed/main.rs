@@ -12,6 +12,7 @@ use std::cell::LazyCell;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
+use std::rc::Rc;
 use std::time::Duration;
 
 use timing::Work;
@@ -30,7 +31,7 @@ fn main() {
     let make = |name: &str, fill: &dyn Fn(Workspace) -> Workspace| {
         let workspace = fill(Workspace::new(&base, name)).committed();
         std::thread::sleep(SETTLING);
-        workspace
+        Rc::new(workspace)
     };
     let thousand = LazyCell::new(|| make("lessons-1000", &|new| new.notes(60).records(1_000)));
     let ten_thousand = LazyCell::new(|| make("lessons-10000", &|new| new.notes(60).records(10_000)));
@@ -50,7 +51,7 @@ fn main() {
     say(
         "| Work | `lessons` | Beside | Its time | Ratio | Target | Peak memory |\n|---|--:|---|--:|--:|---|--:|",
     );
-    row("`inject`, 1,000 lessons", &|n| inject(&thousand, n), "`cat`", &|_| thousand.cat_records(), 1.5);
+    row("`inject`, 1,000 lessons", &|n| inject(&thousand, n), "`cat`", &|_| thousand.cat_records(), 0.75);
     row(
         "`inject`, 10,000 lessons",
         &|n| inject(&ten_thousand, n),
@@ -67,7 +68,7 @@ fn main() {
     );
     if Command::new("mulch").arg("--version").output().is_ok_and(|output| output.status.success()) {
         let prime = |_| mulch.command("mulch", &["prime"]);
-        row("`inject`, 1,000 lessons", &|n| inject(&thousand, n), "`mulch prime`", &prime, 1.0 / 20.0);
+        row("`inject`, 1,000 lessons", &|n| inject(&thousand, n), "`mulch prime`", &prime, 1.0 / 35.0);
         let check = |_| thousand.command(LESSONS, &["check"]);
         row(
             "`check`, 1,000 lessons",
@@ -95,7 +96,7 @@ fn main() {
     let staged = LazyCell::new(|| {
         ten_thousand.write("src/unrelated.txt", "unrelated\n");
         ten_thousand.run("git", &["add", "src"]);
-        &*ten_thousand
+        Rc::clone(&ten_thousand)
     });
     let check = |_| staged.command(LESSONS, &["check", "--staged"]);
     let diff = |_| staged.command("git", &["diff", "--cached", "--name-only"]);
@@ -105,6 +106,103 @@ fn main() {
             (|_| many_events.command(LESSONS, &[name]), |_| some_events.command(LESSONS, &[name]));
         row(&format!("`{name}`, 100,000 events"), &many, "10,000 events", &some, 12.0);
     }
+
+    let version = |_| thousand.command("git", &["--version"]);
+    row("`--version`", &|_| thousand.command(LESSONS, &["--version"]), "`git --version`", &version, 1.5);
+    row(
+        "A tool's hook, 1,000 lessons, 100 guards",
+        &|_| thousand.tool_hook(),
+        "`git --version`",
+        &version,
+        3.0,
+    );
+    row(
+        "A tool's hook, 10,000 lessons",
+        &|_| ten_thousand.tool_hook(),
+        "1,000 lessons",
+        &|_| thousand.tool_hook(),
+        1.5,
+    );
+    let growth = |args: &[&str], [large, small]: [(&str, &dyn Fn() -> Rc<Workspace>); 2], most: f64| {
+        row(
+            &format!("`{}`, {}", args[0], large.0),
+            &|_| large.1().command(LESSONS, args),
+            small.0,
+            &|_| small.1().command(LESSONS, args),
+            most,
+        );
+    };
+    for args in [&["status"][..], &["report", "--out", "-"], &["check"], &["maintain"]] {
+        growth(
+            args,
+            [("10,000 lessons", &|| ten_thousand.clone()), ("1,000 lessons", &|| thousand.clone())],
+            12.0,
+        );
+    }
+    let alike = [5_000, 500].map(|count| {
+        let lesson = |_: &mut _, number| {
+            format!("Always verify the export of job {} before the weekly report", 1_000 + number)
+        };
+        LazyCell::new(move || make(&format!("alike-{count}"), &|new| new.noted(count, lesson)))
+    });
+    for name in ["scan", "status"] {
+        growth(
+            &[name],
+            [("5,000 that differ by a number", &|| alike[0].clone()), ("500", &|| alike[1].clone())],
+            12.0,
+        );
+    }
+    let batch = [2_000, 500].map(|count| {
+        LazyCell::new(move || {
+            make(&format!("batch-{count}"), &|new| {
+                new.noted(count, |prose, _| prose.lesson() + " (severity: high)")
+            })
+        })
+    });
+    growth(
+        &["propose", "--dry-run"],
+        [("2,000 at once", &|| batch[0].clone()), ("500", &|| batch[1].clone())],
+        5.0,
+    );
+    let proposed = batch.each_ref().map(|batch| {
+        LazyCell::new(move || {
+            batch.run(LESSONS, &["propose"]);
+            Rc::clone(batch)
+        })
+    });
+    growth(
+        &["log"],
+        [("2,000 in one commit", &|| proposed[0].clone()), ("500", &|| proposed[1].clone())],
+        5.0,
+    );
+
+    let read = LazyCell::new(|| make("read-3650", &|new| new.notes(3_650).reflected()));
+    for name in ["reflect", "scan"] {
+        row(
+            &format!("`{name}`, 3,650 notes, all read"),
+            &|_| read.command(LESSONS, &[name]),
+            "`scan`, none read",
+            &scan,
+            1.5,
+        );
+    }
+    let sessions = LazyCell::new(|| make("sessions", &|new| new.transcripts(1_000)));
+    let cat = |_| sessions.command("sh", &["-c", "cat .claude/projects/*/* >/dev/null"]);
+    let dry_run = |_| sessions.command(LESSONS, &["reflect", "--sessions", "--dry-run"]);
+    let uncached = |round| {
+        sessions.run("rm", &["-rf", ".cache", ".git/lessons"]);
+        dry_run(round)
+    };
+    row("`reflect --sessions`, 1 GB, first time", &uncached, "`cat`", &cat, 5.0);
+    row("`reflect --sessions`, 1 GB, again", &dry_run, "`cat`", &cat, 0.1);
+    let large = LazyCell::new(|| make("history", &|new| new.history(100_000, 50_000)));
+    row(
+        "`tidy`, 100,000 files, 50,000 commits",
+        &|_| large.command(LESSONS, &["tidy"]),
+        "`git status`",
+        &|_| large.command("git", &["status"]),
+        5.0,
+    );
 }
 
 /// Measures and prints one row. `most` is the highest ratio of our time to the other's that meets the target.
@@ -120,8 +218,8 @@ fn row(work: &str, ours: Work<'_>, beside: &str, theirs: Work<'_>, most: f64) {
     let (ratio, megabytes) = (our_ms / their_ms, ours.peak_bytes / 1_000_000);
     let missed = |is_met: bool| if is_met { "" } else { ", **missed**" };
     let (shown, target) = match most < 1.0 {
-        true => (format!("{:.0}× faster", 1.0 / ratio), format!("{:.0}× faster", 1.0 / most)),
-        false => (format!("{ratio:.2}×"), format!("at most {most}×")),
+        true if most < 0.5 => (format!("{:.0}× faster", 1.0 / ratio), format!("{:.0}× faster", 1.0 / most)),
+        _ => (format!("{ratio:.2}×"), format!("at most {most}×")),
     };
     say(&format!(
         "| {work} | {our_ms:.1} ms | {beside} | {their_ms:.1} ms | {shown} | {target}{} | {megabytes} MB{} |",

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use wait4::Wait4;
 
 const WARM_UP: usize = 2;
-const FEWEST_ROUNDS: usize = 9;
+const FEWEST_ROUNDS: usize = 5;
 const MOST_ROUNDS: usize = 101;
 const TIME_PER_ROW: Duration = Duration::from_secs(4);
 

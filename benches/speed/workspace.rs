@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use jiff::{SignedDuration, Timestamp};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::prose::Prose;
 
@@ -57,6 +57,7 @@ impl Workspace {
                 0 => "who:\n- reviewer\n".to_owned(),
                 1 => format!("paths:\n- src/{topic}/**\n"),
                 2 => format!("topics:\n- '{topic}'\n"),
+                3 if number < 1_000 => format!("deny_commands:\n- tool{number} --force\n"),
                 _ => String::new(),
             };
             let record = format!(
@@ -107,6 +108,73 @@ impl Workspace {
             self.write(&format!(".lessons/ledger/outcomes/{name}"), &outcomes);
         }
         self
+    }
+
+    /// Lessons in the notes of 28 days, each as `lesson` words it from its number.
+    pub fn noted(mut self, count: usize, lesson: impl Fn(&mut Prose, usize) -> String) -> Self {
+        for day in 0..28 {
+            let note: String = (day..count)
+                .step_by(28)
+                .map(|number| format!("- [RULE] {}\n", lesson(&mut self.prose, number)))
+                .collect();
+            self.write(&format!("memory/2026-02-{:02}.md", day + 1), &note);
+        }
+        self
+    }
+
+    /// Has every sheet answered with "nothing here".
+    pub fn reflected(self) -> Self {
+        self.run(
+            LESSONS,
+            &["reflect", "--with-command", "echo nothing", "--size", "400000", "--max-sheets", "999"],
+        );
+        self
+    }
+
+    /// Sessions of Claude Code, a megabyte each, which are mostly the output of tools.
+    pub fn transcripts(mut self, count: usize) -> Self {
+        let folder = self.root.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        let output =
+            json!([{ "type": "tool_result", "tool_use_id": "1", "content": self.prose.words(2_000) }]);
+        for number in 0..count {
+            let line = |content: &Value| {
+                let message = json!({ "role": "user", "content": content });
+                json!({ "type": "user", "message": message, "cwd": self.root, "timestamp": ago(number as i64) }).to_string() + "\n"
+            };
+            let (result, prompt) = (line(&output), line(&self.prose.lesson().into()));
+            self.write(
+                &format!(".claude/projects/{folder}/{number}.jsonl"),
+                &(prompt + &result.repeat(1_000_000 / result.len())),
+            );
+        }
+        self.write(".gitignore", ".claude\n.cache\n");
+        self
+    }
+
+    /// A long history on a large tree, and a rule that names a file which the first commit had.
+    pub fn history(self, files: usize, commits: usize) -> Self {
+        let commit = |number: usize| {
+            format!("commit refs/heads/main\ncommitter O <o@example.com> {number} +0000\ndata 1\nx\n")
+        };
+        let put = |file: usize, version: usize| {
+            format!("M 644 inline src/{}/{file}.c\ndata <<E\n{version}\nE\n", file % 300)
+        };
+        let mut stream = commit(0) + &(0..files).map(|file| put(file, 0)).collect::<String>();
+        stream.extend((1..commits).map(|number| commit(number) + &put(number % files, number)));
+        self.write(".git/stream", &(stream + &commit(commits) + "D src/0/0.c\n"));
+        self.run("sh", &["-c", "git fast-import --quiet < .git/stream && git reset -q --hard"]);
+        self.write("AGENTS.md", "# Agents\n\n- Always read `src/0/0.c` first.\n");
+        self
+    }
+
+    /// A hook that is asked about a harmless command.
+    pub fn tool_hook(&self) -> Command {
+        let call = json!({ "hook_event_name": "PreToolUse", "session_id": "s", "tool_name": "Bash", "tool_input": { "command": "cargo test && git status" } });
+        self.write(".git/call.json", &call.to_string());
+        let mut command = self.command(LESSONS, &["hook", "claude"]);
+        command
+            .stdin(fs::File::open(self.root.join(".git/call.json")).expect("the file that was just written"));
+        command
     }
 
     /// The same lessons in mulch's store, 100 to a domain, which is its recommended most.

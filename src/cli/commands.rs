@@ -6,7 +6,9 @@ use crate::error::Result;
 /// Each command is a module with `Args`, whose doc comment is its help, and `run`.
 macro_rules! commands {
     ($($name:ident => $module:ident,)+) => {
+        // Building the arguments of every command would take longer than a hook's whole work.
         #[derive(clap::Subcommand)]
+        #[command(defer = true)]
         pub enum Command { $($name(Box<super::$module::Args>)),+ }
 
         impl Command {

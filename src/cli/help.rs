@@ -44,10 +44,12 @@ fn listing(groups: &'static [(&'static str, &'static [&'static str])]) -> Comman
     let styles = Styles::default();
     let (heading, literal) = (styles.get_header(), styles.get_literal());
     let room = console::columns().map_or(WIDEST, |columns| columns.min(WIDEST));
+    let mut built = root.clone();
+    built.build();
     let widest = root.get_subcommands().map(|command| command.get_name().len()).max().unwrap_or(0);
     // clap can put all commands under one heading only, so the list is laid out here.
     let mut listing = String::new();
-    for (title, commands) in found(&root, groups) {
+    for (title, commands) in found(&built, groups) {
         listing += &format!("{heading}{title}{heading:#}\n");
         for command in commands {
             let (name, about) = (command.get_name(), command.get_about().unwrap_or_default().to_string());

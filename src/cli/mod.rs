@@ -90,10 +90,15 @@ pub fn run(args: impl IntoIterator<Item = OsString>, out: &mut dyn Write, err: &
     let args: Vec<_> = args.into_iter().collect();
     // Laying out the help would cost every prompt's hook a millisecond, so it waits until it is shown.
     let matches = Cli::command().try_get_matches_from(&args);
-    let parsed = matches.or_else(|_| help::command().try_get_matches_from(&args)).and_then(|mut matches| {
-        let name = matches.subcommand_name().unwrap_or("status").to_owned();
-        Ok((Cli::from_arg_matches_mut(&mut matches)?, name))
-    });
+    let parsed = matches
+        .or_else(|problem| match problem.kind() {
+            clap::error::ErrorKind::DisplayVersion => Err(problem),
+            _ => help::command().try_get_matches_from(&args),
+        })
+        .and_then(|mut matches| {
+            let name = matches.subcommand_name().unwrap_or("status").to_owned();
+            Ok((Cli::from_arg_matches_mut(&mut matches)?, name))
+        });
     let (cli, name) = match parsed {
         Ok(parsed) => parsed,
         // The `help` that clap makes takes no flag.

@@ -32,6 +32,7 @@ pub fn layout(rows: &[Vec<String>], indent: usize, room: usize, overflow: Overfl
         Overflow::Cut => vec![cut(&format!("{lead}{text}"), room)],
         Overflow::Wrap => wrap(lead, text, room),
     };
+    let least = LEAST.min(widest(widths.len()).max(1));
     let mut lines = Vec::new();
     for row in rows {
         let mut lead = " ".repeat(indent);
@@ -39,7 +40,7 @@ pub fn layout(rows: &[Vec<String>], indent: usize, room: usize, overflow: Overfl
             lead.extend([cell, &" ".repeat(full - width(cell)), GAP]);
         }
         let last = row[widths.len()].replace(['\n', '\t'], " ");
-        if width(&lead) + LEAST.min(widest(widths.len()).max(1)) <= room {
+        if width(&lead) + least <= room {
             lines.extend(fit(&lead, &last));
         } else {
             lines.extend((!lead.trim().is_empty()).then(|| cut(lead.trim_end(), room)));

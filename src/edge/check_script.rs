@@ -49,6 +49,11 @@ fn attempt(disk: &Disk, hook: &str, seconds: u16, tail: &Tail) -> Result<Proof, 
     if !program.is_file() {
         return Err(format!("the hook {hook} is missing"));
     }
+    if cfg!(windows) && read_file(&program).ok().flatten().is_some_and(|script| script.starts_with(b"#!")) {
+        return Err(format!(
+            "Windows cannot run {hook}, which begins with `#!`; attach a .cmd file that starts it"
+        ));
+    }
     let cannot_run = |cause: io::Error| match cause.kind() {
         io::ErrorKind::PermissionDenied => format!("the hook {hook} is not executable (`chmod +x` it)"),
         io::ErrorKind::NotFound => format!("the program that the first line of {hook} names is missing"),

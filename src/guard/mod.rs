@@ -16,4 +16,6 @@ pub use act::{Act, Effects, FileChange, Files};
 pub use command::Pattern;
 pub use judge::{Breach, Cause, Judge};
 pub use rule::{Rule, validate};
+#[cfg(any(test, fuzzing))]
+pub use shell::commands;
 pub use shell::is_one_command;

@@ -152,6 +152,8 @@ fn ban_of_the_above(a: &Side<'_>, b: &Side<'_>) -> Option<String> {
 
 /// Words that the two have in common, and that `a` has only in what it advises against.
 fn shared_under_ban(a: &Side<'_>, b: &Side<'_>) -> Option<String> {
+    // Otherwise it may only say what is lacking, as in "No monitoring on the pipeline".
+    a.clauses(Mood::Claim).find(|clause| !clause.affirmed().is_empty())?;
     let mut bans = a
         .clauses(Mood::Claim)
         .map(|ban| a.banned(ban).into_iter().filter(|at| b.profile.has(a.key(*at))).collect::<Vec<_>>());

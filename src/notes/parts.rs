@@ -87,14 +87,22 @@ fn part_at<'a>(outline: &'a Outline, at: usize, words: &Words) -> Option<Part<'a
         }
         _ => return None,
     };
-    let name =
-        Some(name).filter(|name| name.len() <= 60).map(|name| words.scan(name)).filter(Scan::names_field)?;
+    let name = Some(name)
+        .filter(|name| name.len() <= 60)
+        .map(|name| words.scan(name))
+        .filter(|name| name.names_field() || is_remedy(name))?;
     let blocks = at..if value.is_empty() || block.kind == Kind::Item { outline.end_of(at) } else { at + 1 };
     let below = outline.blocks[at + 1..blocks.end]
         .iter()
         .find(|block| block.is_prose())
         .map(|block| (block, outline.text(block)));
     Some(Part { name, blocks, value: if value.is_empty() { below } else { Some((block, value)) } })
+}
+
+/// Also one that is named in two ways, as "Fix / rule going forward" is.
+fn is_remedy(name: &Scan) -> bool {
+    name.has(List::Remedies)
+        && name.is_made_of(&[List::Remedies, List::Rules, List::Labels, List::Lessons, List::Qualifiers])
 }
 
 impl Entry<'_> {
@@ -118,7 +126,7 @@ impl Entry<'_> {
         let advises = |seen: &Sighting| sift::advises(&words.scan(&seen.text));
 
         // After "Learning:" comes what was found out, and after "Action:" what to do with that.
-        let remedies = self.parts.iter().filter(|part| part.name.is_qualified(List::Remedies));
+        let remedies = self.parts.iter().filter(|part| is_remedy(&part.name));
         let mut remedies = remedies.filter(|part| {
             !own.iter().any(advises) && !own.iter().any(is_labelled)
                 || part.name.is(List::Actions) && own.len() == 1

@@ -113,6 +113,7 @@ pub fn among_notes(groups: &Groups<'_>, inputs: Inputs<'_>, fates: &mut [Fate]) 
             (near.to < *at || host.gate.is_met() && !group.gate.is_met()) && may_join(groups, group, host)
         });
         near.truncate(8 * TRIED);
+        near.shrink_to_fit();
         near
     };
     let hosts: Vec<_> = open.par_iter().map(hosts).collect();
@@ -145,11 +146,15 @@ pub fn among_notes(groups: &Groups<'_>, inputs: Inputs<'_>, fates: &mut [Fate]) 
     }
 }
 
-/// Whether nobody has told the two apart: by a verdict, or by listing both in one note.
+/// Whether nobody has told the two apart: by a verdict, by listing both in one note, or as a reader
+/// who saw both and did not group them.
 fn may_join(groups: &Groups<'_>, guest: &Group<'_>, host: &Group<'_>) -> bool {
     let is_beside_host =
         |entry: &Entry<'_>| host.entries.binary_search_by(|its| its.note().cmp(&entry.note())).is_ok();
-    !groups.certain.different(guest.id, host.id) && !guest.entries.iter().any(is_beside_host)
+    let was_read = |group: &Group<'_>| group.entries.iter().any(|entry| entry.finding.is_some());
+    !(was_read(guest) && was_read(host))
+        && !groups.certain.different(guest.id, host.id)
+        && !guest.entries.iter().any(is_beside_host)
 }
 
 /// A wording of one group that scores high with a wording of the group `to`.

@@ -23,6 +23,7 @@ pub enum List {
     Work,
     Forbids,
     Unless,
+    Unwanted,
 }
 
 static PHRASES: LazyLock<Phrases<List>> = LazyLock::new(|| {
@@ -42,6 +43,7 @@ static PHRASES: LazyLock<Phrases<List>> = LazyLock::new(|| {
             "work" => List::Work,
             "forbids" => List::Forbids,
             "unless" => List::Unless,
+            "unwanted" => List::Unwanted,
             _ => return None,
         };
         Some((list, entry))

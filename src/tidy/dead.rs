@@ -67,9 +67,13 @@ impl Mention<'_> {
     fn may_be_absent(&self) -> bool {
         let excuses = |text| {
             let scan = Scan::of(text);
-            scan.has(List::Absent) || scan.has(List::Elsewhere) || scan.has(List::Gone)
+            scan.has(List::Absent)
+                || scan.has(List::Elsewhere)
+                || scan.has(List::Gone)
+                || scan.has(List::Unwanted)
         };
         references::is_placeholder(&self.reference.name)
+            || Scan::of(self.before()).has_near_end(List::Denials, 2)
             || excuses(self.line.text)
             || self.line.context().any(excuses)
     }

@@ -46,7 +46,9 @@ fn own_scope(text: &str, tracked: &[String]) -> Option<String> {
         && !opening.gives_order()
         && !before.contains(['.', ';'])
         && (gives_order(sentence) || sentence.split_once(',').is_some_and(|(_, rest)| gives_order(rest)));
-    let is_condition = clause.has(List::Conditions)
+    // After a list, the condition may be that of its last member alone.
+    let is_condition = !before.contains([',', ':'])
+        && clause.has(List::Conditions)
         && clause.has(List::Work)
         && after.trim_matches(['.', ' ']).is_empty()
         && opening.ends_with(List::Within);

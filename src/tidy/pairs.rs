@@ -9,6 +9,7 @@ use crate::formats::handwritten::Form;
 use crate::lesson::Id;
 use crate::matching::{Index, Matcher, Profile, Relation};
 use crate::recurrence::Certain;
+use crate::text::markdown::{Span, spans};
 use crate::text::wording;
 
 /// How many of a rule's nearest neighbours are looked at.
@@ -81,23 +82,36 @@ fn compare(earlier: &Entry<'_>, later: &Entry<'_>, inputs: &Inputs<'_>) -> Optio
         .written
         .zip(b.written)
         .is_some_and(|(a, b)| a.path == b.path && a.passage.container == b.passage.container);
+    // A short rule scores high with every long one that has its words, and they are then about different things.
+    let [x, y] = [earlier, later].map(|entry| entry.profile.words().count());
+    let are_of_a_size = x.min(y) * 3 >= x.max(y) * 2;
     match comparison.relation? {
         Relation::Same => duplicate(&[(b, a), (a, b)], "repeats"),
         Relation::Likely if are_orders && comparison.score >= inputs.settings.duplicate => {
             let spare = [(later, earlier), (earlier, later)].into_iter();
-            let spare = spare.filter(|(spare, kept)| spare.profile.is_within(&kept.profile));
+            let spare = spare.filter(|(spare, kept)| {
+                spare.profile.is_within(&kept.profile) && has_its_code(kept.line, spare.line)
+            });
             duplicate(
                 &spare.map(|(spare, kept)| (spare.line, kept.line)).collect::<Vec<_>>(),
                 "says nothing beyond",
             )
         }
         Relation::Conflict
-            if are_orders && !are_neighbours && comparison.score >= inputs.settings.conflict =>
+            if are_orders
+                && !are_neighbours
+                && are_of_a_size
+                && comparison.score >= inputs.settings.conflict =>
         {
             conflict(b, a, &comparison.warnings.join("; "))
         }
         _ => None,
     }
+}
+
+/// Two commands that differ in a word are two commands.
+fn has_its_code(kept: &Line<'_>, spare: &Line<'_>) -> bool {
+    spans(spare.text).into_iter().all(|span| !matches!(span, Span::Code(code) if !kept.text.contains(code)))
 }
 
 /// Whether each belongs to a procedure or a case of its own, where the same words are no waste.

@@ -120,6 +120,7 @@ impl Page {
         let totals = packet::totals(records, &deliveries.events, &votes.events);
         let (history, mut warnings) = log::history(workspace);
         let places = history.by_lesson(|id| standpoint.snapshot.get(id).map_or(id, |record| record.id));
+        let in_debt: rustc_hash::FxHashSet<_> = assessed.debt.iter().map(|debt| debt.id).collect();
         let window = workspace.config.lifecycle.window;
 
         let lesson = |(record, assessment): (&Record, &Assessment)| {
@@ -129,7 +130,7 @@ impl Page {
             Lesson {
                 row: Row::of(record),
                 is_live: record.is_live(),
-                is_debt: assessed.debt.iter().any(|debt| debt.id == record.id),
+                is_debt: in_debt.contains(&record.id),
                 pinned: record.pinned,
                 check_hook: record.check_hook.clone(),
                 place: record.target.clone().or(record.written_in.clone()),
