@@ -132,6 +132,10 @@ mod tests {
             ("queue", super::queue),
             ("block", super::block),
             ("record", super::record),
+            ("answer", super::answer),
+            ("findings", super::findings),
+            ("transcript", super::transcript),
+            ("command", super::command),
         ];
         for (name, holds) in parsers {
             let dir = format!("{}/tests/data/fuzz/{name}", env!("CARGO_MANIFEST_DIR"));

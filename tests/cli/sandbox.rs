@@ -69,6 +69,8 @@ impl Sandbox {
     pub fn example() -> Self {
         let sandbox = Self::without_git();
         copy_tree(&project("example-repo"), &sandbox.root);
+        // What a reader found has tests of its own.
+        fs::remove_dir_all(sandbox.path("memory/.findings")).unwrap();
         sandbox.git(&["init", "-q"]);
         sandbox.commit_all("Start");
         sandbox
