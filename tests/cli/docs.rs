@@ -20,7 +20,7 @@ fn the_tour_ends_in_a_commit_also_in_an_agents_shell_and_at_any_date() {
         copy_tree(&project("example-repo"), &sandbox.path("example-repo"));
         sandbox.write("../home/.gitconfig", "");
         let mut shell = sandbox.command("sh");
-        shell.args(["-ec", &(block("README.md", "## A one-minute tour") + "lessons check")]);
+        shell.args(["-ec", &(block("README.md", "## My agent keeps daily notes") + "lessons check")]);
         shell.env("CODEX_SANDBOX", agent).env("TMPDIR", &sandbox.base).env_remove("LESSONS_NOW");
         let said = Ran::of(&mut shell).exits(0).stdout;
         assert_has(&said, "Decided-by: Operator");
@@ -29,8 +29,32 @@ fn the_tour_ends_in_a_commit_also_in_an_agents_shell_and_at_any_date() {
 }
 
 #[test]
+fn the_path_for_a_coding_agent_ends_in_a_guard() {
+    let sandbox = Sandbox::new();
+    sandbox.write("CLAUDE.md", "- Run the tests before each commit.\n- Run the tests before each commit.\n");
+    sandbox.commit_all("Start");
+    let mut shell = sandbox.command("sh");
+    shell.args(["-ec", &block("README.md", "## I use a coding agent")]);
+    assert_has(&Ran::of(&mut shell).exits(0).stdout, "duplicate");
+    assert!(sandbox.path(".claude/settings.json").exists());
+    Ran::of(&mut sandbox.lessons(&["enforce", "--command", "npm install left-pad"])).exits(1);
+}
+
+#[test]
+fn the_first_command_shows_what_only_a_reader_connects() {
+    let sandbox = Sandbox::example();
+    copy_tree(&project("example-repo"), &sandbox.root);
+    let said = Ran::of(&mut sandbox.lessons(&["propose", "--dry-run"])).exits(0).stdout;
+    for line in block("README.md", "cargo test\n```").lines() {
+        assert_has(&said, line.trim_end_matches('…'));
+    }
+}
+
+#[test]
 fn the_status_in_the_readme_is_the_examples() {
-    let shown = Ran::of(Sandbox::example().lessons(&[]).env("COLUMNS", "100")).exits(0).stdout;
+    let sandbox = Sandbox::example();
+    copy_tree(&project("example-repo"), &sandbox.root);
+    let shown = Ran::of(sandbox.lessons(&[]).env("COLUMNS", "100")).exits(0).stdout;
     assert_eq!(block("README.md", "## What an operator sees"), format!("$ lessons\n{shown}"));
 }
 
