@@ -83,10 +83,11 @@ mod tests {
 
     #[test]
     fn every_command_is_in_a_group_and_has_an_example() {
-        let root = command();
+        let mut root = command();
         root.clone().debug_assert();
-        for command in root.get_subcommands().filter(|command| !command.is_hide_set()) {
-            let name = command.get_name();
+        root.build();
+        for command in root.get_subcommands().filter(|it| !it.is_hide_set() && it.get_name() != "help") {
+ let name = command.get_name();
             assert!(GROUPS.iter().any(|(_, names)| names.contains(&name)), "{name} is in no group");
             let examples = command.get_after_help().unwrap_or_default().to_string();
             assert!(examples.contains(&format!("lessons {name}")), "{name} has no example");

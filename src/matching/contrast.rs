@@ -29,7 +29,7 @@ pub fn between(a: &Profile, b: &Profile) -> Contrast {
         .or_else(|| trade(&a, &b));
     let conflicts: Vec<_> = reversal.into_iter().chain(replacement::conflict(&a, &b)).collect();
     let doubt = if conflicts.is_empty() {
-        replacement::doubt(&a, &b).or_else(|| shared_under_ban(&a, &b)).or_else(|| shared_under_ban(&b, &a))
+        replacement::doubt(&a, &b)
     } else {
         None
     };
@@ -148,19 +148,6 @@ fn ban_of_the_above(a: &Side<'_>, b: &Side<'_>) -> Option<String> {
         .any(|at| a.tokens[at].role() == Some(Role::Not) && opens_sentence(at) && points_back(at));
     (has_ban && b.stance.clauses.iter().all(|clause| clause.denied().is_empty()))
         .then(|| "only one goes on to forbid it".to_owned())
-}
-
-/// Words that the two have in common, and that `a` has only in what it advises against.
-fn shared_under_ban(a: &Side<'_>, b: &Side<'_>) -> Option<String> {
-    // Otherwise it may only say what is lacking, as in "No monitoring on the pipeline".
-    a.clauses(Mood::Claim).find(|clause| !clause.affirmed().is_empty())?;
-    let mut bans = a
-        .clauses(Mood::Claim)
-        .map(|ban| a.banned(ban).into_iter().filter(|at| b.profile.has(a.key(*at))).collect::<Vec<_>>());
-    let shared = bans
-        .find(|shared| shared.len() > 1)
-        .filter(|_| b.stance.clauses.iter().all(|clause| clause.denied().is_empty()))?;
-    Some(format!("only one advises against \"{}\"", a.word(shared[0])))
 }
 
 /// Two steps that `a` and `b` put in opposite orders.

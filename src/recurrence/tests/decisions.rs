@@ -113,7 +113,7 @@ fn neighbours_show_conflicts_and_rejections_but_never_call_a_likely_wording_the_
 #[test]
 fn questions_begin_with_those_that_a_decision_waits_for_and_end_when_answered() {
     let (related, repeat) = (
-        "Export the finished orders to the bookkeeper weekly, as one file",
+        "Open the finished export for the bookkeeper weekly, with orders, refunds and totals",
         "Always quote your shell variables",
     );
     let world =
