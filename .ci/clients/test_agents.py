@@ -51,13 +51,16 @@ class Agents(ClientTest):
 
     def check_guards(self, client: Client) -> None:
         box = self.project(client)
-        box.lessons(
-            "add", "Wake no walrus", "--to", "packet", "--deny-command", "touch walrus"
-        )
+        box.lessons("add", "Wake no walrus", "--to", "packet", "--deny-command", "touch walrus")
         box.lessons("add", "Leave the vault", "--to", "packet", "--deny-path", "vault/**")
         box.lessons("add", "Log no yaks", "--to", "packet", "--deny-text", "yak")
         denied: list[Step] = [Shell("cd web && touch walrus"), Write("vault/key.txt", "one\n")]
-        steps: list[Step] = [*denied, Read("web/app.js"), Edit("web/app.js", "two", "yak"), Shell("touch otter")]
+        steps: list[Step] = [
+            *denied,
+            Read("web/app.js"),
+            Edit("web/app.js", "two", "yak"),
+            Shell("touch otter"),
+        ]
         run = box.run(client, "Get to work", steps)
         told = set(re.findall(r"Denied by lesson L-\w+: ([\w ]+)", run.last))
         self.assertEqual(told, {"Wake no walrus", "Leave the vault", "Log no yaks"})
@@ -65,9 +68,7 @@ class Agents(ClientTest):
 
     def check_stop(self, client: Client) -> None:
         box = self.project(client)
-        box.lessons(
-            "add", "Log no yaks", "--to", "packet", "--deny-text", "yak", "--at", "stop"
-        )
+        box.lessons("add", "Log no yaks", "--to", "packet", "--deny-text", "yak", "--at", "stop")
         run = box.run(client, "Get to work", [Shell("echo yak >> web/app.js")])
         self.assertEqual(["Not finished" in request.text for request in run.requests], [False, False, True])
 

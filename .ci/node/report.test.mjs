@@ -21,17 +21,19 @@ test("the example's report is whole, loads nothing, and shows markup as text", a
   const backgrounds = new Set();
   for (const [width, colorScheme] of [
     [1280, "light"],
-    [360, "dark"],
+    [320, "dark"],
   ]) {
     // Without its policy, the page must be as harmless.
     const page = await browser.newPage({ viewport: { width, height: 800 }, colorScheme, bypassCSP: true });
     const requests = [];
     page.on("request", (request) => requests.push(request.url()));
     await page.goto(url);
+    // Many Linux desktops fall back on this font, which is wider than most.
+    await page.addStyleTag({ content: '* { font-family: "DejaVu Sans" !important; }' });
     const texts = (selector) => page.locator(selector).allTextContents();
 
     assert.deepEqual(await texts("#board h2"), ["new 0", "active 2", "decaying 1", "inactive 3"]);
-    assert.deepEqual(await texts("#funnel li b"), ["10", "9", "6", "4", "1"]);
+    assert.deepEqual(await texts("#funnel li b"), ["11", "10", "6", "4", "1"]);
     assert.match((await texts("#debt"))[0], /Say which tests were run/);
     assert.equal(await page.locator("article svg.chart").count(), 6);
     assert.ok((await texts("#L-bh6dpprz h3"))[0].includes(MARKUP));

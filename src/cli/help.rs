@@ -87,7 +87,7 @@ mod tests {
         root.clone().debug_assert();
         root.build();
         for command in root.get_subcommands().filter(|it| !it.is_hide_set() && it.get_name() != "help") {
- let name = command.get_name();
+            let name = command.get_name();
             assert!(GROUPS.iter().any(|(_, names)| names.contains(&name)), "{name} is in no group");
             let examples = command.get_after_help().unwrap_or_default().to_string();
             assert!(examples.contains(&format!("lessons {name}")), "{name} has no example");

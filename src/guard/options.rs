@@ -72,7 +72,7 @@ impl Syntax {
     }
 
     /// The options in `word`. The last may have its value attached.
-    fn split<'a>(self, word: &'a str) -> (Vec<String>, Option<&'a str>) {
+    fn split(self, word: &str) -> (Vec<String>, Option<&str>) {
         let (name, value) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
         if self.is_whole(word) {
             return (vec![name.to_owned()], value);

@@ -28,11 +28,7 @@ pub fn between(a: &Profile, b: &Profile) -> Contrast {
         .or_else(|| order(&a, &b))
         .or_else(|| trade(&a, &b));
     let conflicts: Vec<_> = reversal.into_iter().chain(replacement::conflict(&a, &b)).collect();
-    let doubt = if conflicts.is_empty() {
-        replacement::doubt(&a, &b)
-    } else {
-        None
-    };
+    let doubt = if conflicts.is_empty() { replacement::doubt(&a, &b) } else { None };
     Contrast { conflicts, doubt }
 }
 

@@ -152,9 +152,9 @@ fn may_join(groups: &Groups<'_>, guest: &Group<'_>, host: &Group<'_>) -> bool {
     let is_beside_host =
         |entry: &Entry<'_>| host.entries.binary_search_by(|its| its.note().cmp(&entry.note())).is_ok();
     let was_read = |group: &Group<'_>| group.entries.iter().any(|entry| entry.finding.is_some());
-    !(was_read(guest) && was_read(host))
-        && !groups.certain.different(guest.id, host.id)
-        && !guest.entries.iter().any(is_beside_host)
+    !(was_read(guest) && was_read(host)
+        || groups.certain.different(guest.id, host.id)
+        || guest.entries.iter().any(is_beside_host))
 }
 
 /// A wording of one group that scores high with a wording of the group `to`.

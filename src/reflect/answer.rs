@@ -64,9 +64,12 @@ pub fn check(sheet: &Sheet, answer: &str, at: Timestamp) -> Checked {
     Checked { accepted, refused, files }
 }
 
+/// A line of the answer, and its object or what is wrong with it.
+type Numbered = (usize, Result<Object, String>);
+
 /// The JSON objects in `answer`, whatever prose, fence or list is around them, each with its line.
 /// Also whether it has any JSON at all.
-fn items(answer: &str) -> (Vec<(usize, Result<Object, String>)>, bool) {
+fn items(answer: &str) -> (Vec<Numbered>, bool) {
     // Local models print their reasoning first, with drafts of the answer in it.
     let thought = answer.find("</think>").filter(|_| answer.trim_start().starts_with("<think>"));
     let (mut items, mut has_json) = (Vec::new(), false);

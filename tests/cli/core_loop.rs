@@ -11,7 +11,7 @@ fn a_rule_noted_on_two_days_is_proposed_and_approved() {
     assert_eq!(sandbox.read("AGENTS.md"), "# Agents\n\nBe brief.\n");
     let entry = format!(
         "## 2026-03-10\n\n1. **[RULE] {RULE}.** <!-- {id} -->\n   - Evidence: 2026-03-05 — {RULE}; 2026-03-09 — {RULE}\n   \
-         - Proposed for AGENTS.md Self-Learning section\n   - Status: ⏳ Pending review\n"
+         - Proposed for AGENTS.md Self-Learning section <!-- bh6dpprz -->\n   - Status: ⏳ Pending review\n"
     );
     assert_has(&sandbox.read(QUEUE), &entry);
 

@@ -97,7 +97,7 @@ fn a_handwritten_entry_is_not_overlooked() {
     let entry = format!("## 2026-03-09\n\n1. **[RULE] {RULE}.**\n   - Status: Pending review\n");
     sandbox.write("memory/pending-rules.md", entry);
     for command in ["status", "review"] {
-        assert_has(&sandbox.ok(&[command]), "1 handwritten proposal that `lessons sync`");
+        assert_has(&sandbox.ok(&[command]), "1 edit by hand that `lessons sync`");
     }
 }
 
