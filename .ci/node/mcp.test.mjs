@@ -28,7 +28,10 @@ for (const [revision, options] of [
       assert.equal((await call("find", { text: "weigh the parcel" })).matches[0].id, id);
       await call("link", { a: id, b: "L-bh6dpprz", different: true });
       assert.equal((await call("scan")).candidates[0].status, "ready");
-      assert.equal((await call("propose")).proposals.length, 2);
+      assert.equal((await call("propose")).proposals.length, 3);
+      const { sheet } = await call("reflect");
+      assert.match(sheet.text, /Weigh parcels/);
+      assert.deepEqual((await call("reflect_answer", { sheet: sheet.id, answer: '{"nothing": true}' })).refused, []);
       await call("dead_end", { text: "The old endpoint is gone" });
       const packet = await call("inject", { task: "Export the orders" });
       assert.equal(packet.rows[0], "L-bh6dpprz");

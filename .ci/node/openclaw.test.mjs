@@ -25,9 +25,11 @@ function installed(t) {
 
 test("a bootstrap gets the packet that the ledger keeps", (t) => {
   const workspace = installed(t);
+  workspace.lessons("edit", "L-bh6dpprz", "--to", "packet");
   const [theirs, ours] = bootstrap(workspace);
   assert.equal(theirs.name, "SOUL.md");
   assert.match(ours.content, /Open an export before calling it finished/);
+  assert.doesNotMatch(ours.content, /time zone/, "AGENTS.md has that one");
   const [kept] = workspace.lessons("audit", "--run", "agent:main").deliveries;
   assert.deepEqual([kept.text, kept.via], [ours.content, "openclaw"]);
 });
