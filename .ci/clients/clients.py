@@ -43,7 +43,9 @@ Step = Shell | FileStep | Reply
 def merge_json(path: Path, settings: Json) -> None:
     """Sets top-level keys, and keeps what `lessons install -g` wrote there."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    before = json.loads(path.read_text()) if path.exists() else {}
+    # Copilot writes comment lines into its own file.
+    lines = path.read_text().splitlines() if path.exists() else ["{}"]
+    before = json.loads("".join(line for line in lines if not line.startswith("//")))
     path.write_text(json.dumps(before | settings, indent=2))
 
 

@@ -85,7 +85,9 @@ class Sessions(ClientTest):
         result = box.json("reflect", "--sessions")
         self.assertEqual(result["sessions"]["skipped_lines"], 0)
         lines = result["sheet"]["lines"]
-        return [line["text"] for line in lines if line["at"].startswith(f"{client.name}/")]
+        rows = [line["text"] for line in lines if line["at"].startswith(f"{client.name}/")]
+        # Claude Code alone puts the code in the command's output.
+        return [row.replace("Exit code 3 ", "") for row in rows]
 
     def check_correction(self, client: Client) -> None:
         box = self.project(client)
