@@ -1,5 +1,6 @@
 //! `tests/data/format-1` is a workspace as the first release stored it. Never change it: every later
-//! version must open it whole.
+//! version must open it whole. The same holds for `format-1-guarded`, which adds guards, findings and
+//! hand-written rules.
 
 use serde_json::{Value, json};
 
@@ -54,4 +55,23 @@ fn it_can_still_be_changed() {
     sandbox.ok(&["approve", "--all"]);
     sandbox.ok(&["retire", "L-bh6dpprz", "--reason", "Done"]);
     assert_eq!(sandbox.json(&["check"])["errors"], 0);
+}
+
+#[test]
+fn guards_findings_and_handwritten_rules_are_read_as_they_were() {
+    let sandbox = Sandbox::without_git();
+    sandbox.set_now("2026-03-12T12:00:00Z");
+    copy_tree(&project("tests/data/format-1-guarded/workspace"), &sandbox.root);
+    sandbox.git(&["init", "-q"]);
+    sandbox.commit_all("Start");
+    for line in include_str!("../data/format-1-guarded/shown.jsonl").lines() {
+        let then: Value = serde_json::from_str(line).unwrap();
+        let mut now = sandbox.json(&["show", then["record"]["id"].as_str().unwrap()]);
+        now["recent"] = now["assessment"]["recent"].take();
+        assert_holds(&now, &then);
+    }
+    assert_eq!(sandbox.json(&["check"])["errors"], 0);
+    assert_eq!(sandbox.json(&["tidy"])["findings"], json!([]));
+    assert_ne!(sandbox.json(&["reflect"])["sheet"]["kind"], "read");
+    sandbox.run(&["enforce", "--command", "git push --force"]).exits(1);
 }
