@@ -41,3 +41,4 @@ mod install;
 mod rolling;
 mod stand_in;
 mod team;
+mod tls;
