@@ -11,8 +11,7 @@ use rustc_hash::FxHashMap;
 use super::keywords::{self, Hit, Keywords};
 use crate::lesson::{Id, Record};
 use crate::matching::{Matcher, Word};
-
-const SUBJECTS: &str = include_str!("words/subjects.txt");
+use crate::text::words::Language;
 
 /// Words with which people ask for anything at all.
 const ASKING: &str = "write help hi hello hey thanks ok okay yes sure great quick sort stuff people ready team \
@@ -75,7 +74,7 @@ struct Subject<'a> {
 /// The relevance of each of `records`, in their order. `added` are the configuration's subjects.
 pub fn measure(task: &str, records: &[&Record], matcher: &Matcher, added: &[Vec<String>]) -> Vec<Relevance> {
     let added = keywords::table(added);
-    let lines = SUBJECTS.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines = Language::English.lines("packet").map(|(_, line)| line);
     let task = Task::new(task, matcher, &lines.chain(added.lines()).collect::<Vec<_>>());
     let links: Vec<_> = match records.len() {
         ..WORTH_SHARING => records.iter().map(|record| task.links(record)).collect(),
