@@ -1,10 +1,10 @@
 //! `tests/data/format-1` is a workspace as the first release stored it. Never change it: every later
 //! version must open it whole. The same holds for `format-1-guarded`, which adds guards, findings and
-//! hand-written rules.
+//! hand-written rules, and for `format-1-old-reading`, whose lessons were taken from other parts of their entries.
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, copy_tree, project};
+use crate::sandbox::{Sandbox, assert_has, copy_tree, project};
 
 fn frozen() -> Sandbox {
     let sandbox = Sandbox::without_git();
@@ -74,4 +74,24 @@ fn guards_findings_and_handwritten_rules_are_read_as_they_were() {
     assert_eq!(sandbox.json(&["tidy"])["findings"], json!([]));
     assert_ne!(sandbox.json(&["reflect"])["sheet"]["kind"], "read");
     sandbox.run(&["enforce", "--command", "git push --force"]).exits(1);
+}
+
+#[test]
+fn a_lesson_that_was_decided_under_an_old_reading_stays_decided() {
+    let proposed = |keeps_records: bool| {
+        let sandbox = Sandbox::without_git();
+        let old = project("tests/data/format-1-old-reading");
+        match keeps_records {
+            true => copy_tree(&old, &sandbox.root),
+            false => {
+                [".learnings", "tasks"].iter().for_each(|dir| copy_tree(&old.join(dir), &sandbox.path(dir)))
+            }
+        }
+        sandbox.git(&["init", "-q"]);
+        sandbox.commit_all("Start");
+        sandbox.json(&["propose"])["proposals"].to_string()
+    };
+    let afresh = proposed(false);
+    ["Schedule the count in UTC", "cached rate table"].iter().for_each(|advice| assert_has(&afresh, advice));
+    assert_eq!(proposed(true), "[]");
 }

@@ -126,6 +126,28 @@ fn each_run_is_one_outcome_and_a_guard_that_keeps_firing_shows() {
 }
 
 #[test]
+fn no_denial_is_lost_among_hooks_that_run_at_once_or_after_a_torn_line() {
+    let sandbox = Sandbox::new();
+    let id = sandbox.added("Use pnpm", &["--deny-command", "npm"]);
+    sandbox.set_now("2026-03-11T12:00:00Z");
+    shell(&sandbox, "first", "npm ci");
+    // What a hook that is killed while it writes leaves behind.
+    let spool = std::fs::read_dir(sandbox.path(".git/lessons/spool")).unwrap();
+    for path in spool.map(|file| file.unwrap().path()).filter(|path| path.is_file()) {
+        std::fs::write(&path, std::fs::read_to_string(&path).unwrap() + "{\"id\":\"E-").unwrap();
+    }
+    let hooks = ["a", "b", "c", "d", "e", "f", "g"].map(|session| {
+        let payload = json!({ "session_id": session, "cwd": sandbox.root, "hook_event_name": "PreToolUse",
+            "tool_name": "Bash", "tool_input": { "command": "npm ci" } });
+        let mut command = sandbox.lessons(&["hook", "claude"]);
+        std::thread::spawn(move || Ran::fed(&mut command, payload.to_string()).stdout)
+    });
+    sandbox.ok(&["maintain"]);
+    hooks.into_iter().for_each(|hook| assert_has(&hook.join().unwrap(), "deny"));
+    assert_eq!(sandbox.json(&["show", &id])["assessment"]["recent"], json!({ "failures": 8, "of": 8 }));
+}
+
+#[test]
 fn without_a_diary_a_day_on_which_a_lesson_matched_is_an_observation() {
     let sandbox = Sandbox::new();
     let id = sandbox.added("Open an export first", &[]);

@@ -148,3 +148,44 @@ fn what_a_person_said_in_a_session_is_shown_and_never_committed() {
     sandbox.commit_all("Everything");
     assert_lacks(&(sandbox.git(&["log", "-p"]) + &sandbox.ok(&["report", "--out", "-"])), "fool");
 }
+
+/// Starts `reflect --answer` with `both()`, for the sheet that is next.
+fn answering(sandbox: &Sandbox) -> std::process::Command {
+    let sheet = sandbox.json(&["reflect"])["sheet"]["id"].as_str().expect("a sheet").to_owned();
+    sandbox.write("../answer", both());
+    let mut command = sandbox.lessons(&["reflect", "--answer", "../answer", "--sheet", &sheet]);
+    command.stdout(std::process::Stdio::null()).stderr(std::process::Stdio::null());
+    command
+}
+
+#[track_caller]
+fn assert_counted_once(sandbox: &Sandbox) {
+    let [lesson] = &candidates(sandbox)[..] else { panic!("one lesson") };
+    assert_eq!(lesson["sightings"].as_array().unwrap().len(), 2);
+    assert_eq!(sandbox.json(&["check"])["findings"], json!([]));
+}
+
+#[test]
+fn an_answer_given_by_several_at_once_counts_once() {
+    let sandbox = workspace();
+    let mut command = answering(&sandbox);
+    let running: Vec<_> = (0..8).map(|_| command.spawn().unwrap()).collect();
+    let ends: Vec<_> = running.into_iter().map(|mut child| child.wait().unwrap().code()).collect();
+    assert!(ends.contains(&Some(0)) && ends.iter().all(|end| matches!(end, Some(0 | 1))), "{ends:?}");
+    assert_counted_once(&sandbox);
+}
+
+#[test]
+fn an_answer_that_was_killed_leaves_each_note_read_with_its_findings_or_unread() {
+    // Wherever the kill lands, the same must hold, so the delays only spread it over the run.
+    for delay in (0..12).map(|step| std::time::Duration::from_millis(step * step)) {
+        let sandbox = workspace();
+        let mut child = answering(&sandbox).spawn().unwrap();
+        std::thread::sleep(delay);
+        child.kill().and_then(|()| child.wait()).unwrap();
+        if sandbox.json(&["reflect"])["sheet"]["kind"] == "read" {
+            answering(&sandbox).status().unwrap();
+        }
+        assert_counted_once(&sandbox);
+    }
+}
