@@ -167,6 +167,9 @@ impl<'a> Reader<'a> {
     fn end_text(&mut self) {
         let inline = std::mem::take(&mut self.inline);
         let (Some((_, first)), Some((_, last))) = (inline.first(), inline.last()) else { return };
+        if is_contents_entry(&inline) {
+            return;
+        }
         if let Some(&List { form, start, item: None, .. }) = self.lists.last() {
             let item = self.add(form, self.text_of(&inline), first.start..last.end, start);
             self.lists.last_mut().into_iter().for_each(|list| list.item = item);
@@ -231,6 +234,12 @@ impl<'a> Reader<'a> {
         });
         Some(self.found.len() - 1)
     }
+}
+
+/// A line of a table of contents: a link to a heading of the same file, and nothing else.
+fn is_contents_entry(inline: &[Inline<'_>]) -> bool {
+    matches!(inline, [(Event::Start(Tag::Link { dest_url, .. }), link), .., (_, last)]
+        if dest_url.starts_with('#') && last.end <= link.end)
 }
 
 fn context(text: &str) -> Arc<str> {

@@ -1,6 +1,7 @@
 //! A wording prepared for comparison, and the score of two.
 
 use super::lexicon::FULL;
+use super::stance::Stance;
 use super::tokens::{self, Token};
 use crate::lesson::Id;
 
@@ -52,6 +53,22 @@ impl Profile {
     /// Whether `other` has each of its words that says anything alone.
     pub fn is_within(&self, other: &Self) -> bool {
         self.words().all(|word| word.is_light || other.has(word.key))
+    }
+
+    /// Whether a word that both have is denied by both or by neither, and `other` denies all that this
+    /// text does. "Never push" is within "the script pushes", and is not said by it.
+    pub fn takes_the_side_of(&self, other: &Self) -> bool {
+        let [these, those] = [self, other].map(|profile| {
+            let denied = Stance::of(&profile.tokens)
+                .clauses
+                .iter()
+                .flat_map(|clause| clause.denied().to_vec())
+                .collect::<Vec<_>>();
+            let tokens = denied.into_iter().map(|at| &profile.tokens[at]);
+            tokens.filter(|token| !token.is_helper()).map(|token| token.key).collect::<Vec<_>>()
+        });
+        these.iter().all(|key| those.contains(key))
+            && those.iter().all(|key| these.contains(key) || !self.has(*key))
     }
 
     /// The weight of a content word in this text.

@@ -166,7 +166,12 @@ impl<'a> Groups<'a> {
             wordings.extend(quoted.titles.iter().copied());
         }
         for (item, id) in standing {
-            groups.open(id, &item.text, inputs).standing.get_or_insert(item);
+            let group = groups.open(id, &item.text, inputs);
+            if group.record.is_none() && group.standing.is_none() {
+                // The rule keeps its id, whichever other words were linked to it.
+                group.id = id;
+            }
+            group.standing.get_or_insert(item);
             wordings.push((id, &item.text));
         }
         for group in &mut groups.list {

@@ -63,6 +63,14 @@ impl Mention<'_> {
         Scan::of(self.line.text).has(List::Gone) || Scan::of(self.before()).ends_with(List::Denials)
     }
 
+    /// Whether the line has a new name beside the old, and so tells of the rename itself.
+    fn tells_of(&self, death: &Death) -> bool {
+        let rest = &self.line.text[self.reference.at + self.reference.name.len()..];
+        let file = death.new_name.as_deref().and_then(|name| name.trim_end_matches('/').rsplit('/').next());
+        ["` → `", "` -> `"].iter().any(|arrow| rest.starts_with(arrow))
+            || file.is_some_and(|file| rest.split(['`', ' ', '/']).any(|word| word == file))
+    }
+
     /// Whether the line may mean something that was never here: a sample, an output, another project's.
     fn may_be_absent(&self) -> bool {
         let excuses = |text| {
@@ -96,7 +104,8 @@ pub fn find(lines: &[Line<'_>], project: &dyn Project) -> Vec<Finding> {
     let (of_paths, of_commands): (Vec<_>, Vec<_>) =
         mentions.iter().partition(|it| matches!(it.reference.kind, Kind::Path | Kind::Link));
     let dead = paths::dead(&of_paths, project).into_iter().chain(commands::dead(&of_commands, project));
-    let mut dead: Vec<_> = dead.filter(|(mention, _)| !mention.is_known_to_be_gone()).collect();
+    let mut dead: Vec<_> =
+        dead.filter(|(mention, death)| !mention.is_known_to_be_gone() && !mention.tells_of(death)).collect();
     dead.sort_by_key(|(mention, _)| (mention.place, mention.reference.at));
     let findings =
         dead.into_iter().map(|(mention, death)| finding(mention.line, &mention.reference.name, death));

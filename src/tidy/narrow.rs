@@ -40,10 +40,11 @@ fn own_scope(text: &str, tracked: &[String]) -> Option<String> {
     let (before, after) = (text[..at].trim_end_matches('`'), text[at + name.len()..].trim_start_matches('`'));
     let opening = Scan::of(before);
     let clause = Scan::of(before.rsplit([',', ';', '.']).next().unwrap_or(before));
-    let sentence = after.split(". ").next().unwrap_or(after);
+    let sentence = after.split(". ").next().unwrap_or(after).split(';').next().unwrap_or(after);
     let gives_order = |text| Scan::of(text).gives_order();
     let is_subject = opening.ends_with(List::Within)
         && !opening.gives_order()
+        && !opening.has(List::Denials)
         && !before.contains(['.', ';'])
         && (gives_order(sentence) || sentence.split_once(',').is_some_and(|(_, rest)| gives_order(rest)));
     // After a list, the condition may be that of its last member alone.
@@ -52,7 +53,9 @@ fn own_scope(text: &str, tracked: &[String]) -> Option<String> {
         && clause.has(List::Work)
         && after.trim_matches(['.', ' ']).is_empty()
         && opening.ends_with(List::Within);
-    let goes_on = [" and ", " or ", ", `", "/"].iter().any(|next| after.starts_with(next));
+    let names_another_folder = references::find(after, false).iter().any(|it| it.name.ends_with('/'));
+    let goes_on =
+        names_another_folder || [" and ", " or ", ", `", "/"].iter().any(|next| after.starts_with(next));
     if !(is_subject || is_condition) || goes_on {
         return None;
     }
@@ -129,6 +132,9 @@ mod tests {
             "Tests live in `tests/`. Always run them",
             "In `api/` and `web/`, use tabs",
             "In `gone/`, use tabs",
+            "Shared helpers live in `api/a.rs`; look there before writing one",
+            "This does not apply to code under `api/` — keep that lean",
+            "Frozen: models under `api/`, all of `web/`, and never touch them",
         ] {
             assert_eq!(scope(text), None, "{text}");
         }

@@ -9,6 +9,7 @@ use crate::formats::handwritten::Form;
 use crate::lesson::Id;
 use crate::matching::{Index, Matcher, Profile, Relation};
 use crate::recurrence::Certain;
+use crate::rules::words::{List, Scan};
 use crate::text::markdown::{Span, spans};
 use crate::text::wording;
 
@@ -77,11 +78,6 @@ fn compare(earlier: &Entry<'_>, later: &Entry<'_>, inputs: &Inputs<'_>) -> Optio
     }
     let comparison = inputs.matcher.compare(&later.profile, &earlier.profile);
     let are_orders = a.is_instruction() && b.is_instruction();
-    // Neighbours in one list were written together, and differ on purpose.
-    let are_neighbours = a
-        .written
-        .zip(b.written)
-        .is_some_and(|(a, b)| a.path == b.path && a.passage.container == b.passage.container);
     // A short rule scores high with every long one that has its words, and they are then about different things.
     let [x, y] = [earlier, later].map(|entry| entry.profile.words().count());
     let are_of_a_size = x.min(y) * 3 >= x.max(y) * 2;
@@ -90,7 +86,12 @@ fn compare(earlier: &Entry<'_>, later: &Entry<'_>, inputs: &Inputs<'_>) -> Optio
         Relation::Likely if are_orders && comparison.score >= inputs.settings.duplicate => {
             let spare = [(later, earlier), (earlier, later)].into_iter();
             let spare = spare.filter(|(spare, kept)| {
-                spare.profile.is_within(&kept.profile) && has_its_code(kept.line, spare.line)
+                spare.profile.is_within(&kept.profile)
+                    && spare.profile.takes_the_side_of(&kept.profile)
+                    && has_its_code(kept.line, spare.line)
+                    && !is_member(spare.line)
+                    // A ban with fewer words is a wider one.
+                    && (are_of_a_size || !Scan::of(spare.line.text).has(List::Forbids))
             });
             duplicate(
                 &spare.map(|(spare, kept)| (spare.line, kept.line)).collect::<Vec<_>>(),
@@ -99,7 +100,7 @@ fn compare(earlier: &Entry<'_>, later: &Entry<'_>, inputs: &Inputs<'_>) -> Optio
         }
         Relation::Conflict
             if are_orders
-                && !are_neighbours
+                && !are_neighbours(a, b)
                 && are_of_a_size
                 && comparison.score >= inputs.settings.conflict =>
         {
@@ -107,6 +108,18 @@ fn compare(earlier: &Entry<'_>, later: &Entry<'_>, inputs: &Inputs<'_>) -> Optio
         }
         _ => None,
     }
+}
+
+/// Neighbours in one list were written together, and differ on purpose.
+fn are_neighbours(a: &Line<'_>, b: &Line<'_>) -> bool {
+    a.written
+        .zip(b.written)
+        .is_some_and(|(a, b)| a.path == b.path && a.passage.container == b.passage.container)
+}
+
+/// Whether it hangs below another line, and means what it does only together with that one.
+fn is_member(line: &Line<'_>) -> bool {
+    line.written.is_some_and(|written| written.passage.introduction.is_some())
 }
 
 /// Two commands that differ in a word are two commands.
@@ -154,9 +167,9 @@ fn by_judgement(entries: &[Entry<'_>], inputs: &Inputs<'_>) -> Vec<Finding> {
 /// The first of `choices`, each a line to spare and one to keep, by which no agent would lose the rule.
 fn duplicate(choices: &[(&Line<'_>, &Line<'_>)], verb: &str) -> Option<Finding> {
     let possible = choices.iter().filter(|(spare, kept)| is_loaded_with(spare, kept));
-    // A guard goes with its record, and a step is missed from its procedure.
-    let is_needed =
-        |line: &Line<'_>| line.record.is_some_and(|it| it.is_enforced()) || line.form() == Form::Step;
+    // A step would be missed from its procedure, and a guard goes with its record.
+    let possible = possible.filter(|(spare, kept)| spare.form() != Form::Step || are_neighbours(spare, kept));
+    let is_needed = |line: &Line<'_>| line.record.is_some_and(|it| it.is_enforced());
     let (spare, kept) = possible.min_by_key(|(spare, _)| is_needed(spare))?;
     Some(pair(Code::Duplicate, spare, kept, verb, "").taking_out(spare, Remedy::Remove))
 }

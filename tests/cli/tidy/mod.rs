@@ -137,3 +137,46 @@ fn a_reader_finds_the_pairs_that_words_cannot() {
     assert!(findings(&sandbox, "conflict").iter().any(|it| it["other"]["id"] == keep.as_str()));
     assert_eq!(sandbox.json(&["reflect", "--rules"])["sheet"], Value::Null);
 }
+
+#[test]
+fn a_line_that_its_twin_would_not_replace_is_no_duplicate() {
+    for rules in [
+        "- Never use git commit or git push.\n\n## Script\n\n- Always use run.sh, which uses git commit + git push.",
+        "- Never use git commit or git push.\n\n## Skill\n\n- Ensure that the release skill in the sandbox does not use local git commit or git push.",
+        "- Use Form Request classes, never inline validation\n\n## New\n\n- Validate requests inline in the controller; do not create Form Request classes",
+        "- Always run `npm run snapshot` to refresh it.\n\n## Release\n\n1. Bump it.\n2. Run `npm run snapshot`.\n3. Tag it.",
+        "- Always build the whole workspace before a release.\n- If you touch the parser:\n  - build the workspace, or\n  - ask.",
+        "- [Keep commit subjects short and plain](#subjects)\n\n## Subjects\n\n- Keep commit subjects short and plain",
+    ] {
+        let sandbox = project();
+        sandbox.write("CLAUDE.md", format!("# Rules\n\n{rules}\n"));
+        assert_eq!(findings(&sandbox, "duplicate"), [json!(null); 0], "{rules}");
+    }
+}
+
+#[test]
+fn a_line_that_tells_of_a_rename_is_not_dead() {
+    let sandbox = project();
+    sandbox.git(&["mv", "api/a.js", "api/a.ts"]);
+    sandbox.write(
+        "CLAUDE.md",
+        "- Convert `api/a.js` to `a.ts`\n- Read `api/a.js` first\n- `api/b.js` → `b.ts`\n",
+    );
+    sandbox.commit_all("Convert");
+    let lines: Vec<_> = findings(&sandbox, "dead-reference").iter().map(|it| it["line"].clone()).collect();
+    assert_eq!(lines, [2]);
+}
+
+#[test]
+fn a_hand_written_rule_keeps_its_id_when_other_words_are_linked_to_it() {
+    let sandbox = project();
+    let rule = id_of(&sandbox, "Write commit subjects in the imperative");
+    let other = "Say Add, and not Added, in a commit's first line";
+    ["2026-03-05", "2026-03-06", "2026-03-07"]
+        .iter()
+        .for_each(|day| sandbox.note(day, &format!("- [RULE] {other}")));
+    sandbox.ok(&["link", &id_of(&sandbox, other), &rule]);
+    assert_eq!(findings(&sandbox, "broken")[0]["id"], rule);
+    let wrong = &sandbox.json(&["status"])["going_wrong"][0];
+    assert_eq!([&wrong["id"], &wrong["command"]], [rule.as_str(), "lessons review"]);
+}
