@@ -99,14 +99,19 @@ fn agrees(console: &mut Console<'_>, agent: Agent) -> bool {
 fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
     for Connected { agent, installed } in &begun.connected {
         let verb = if installed.applied.dry_run { "Would connect" } else { "Connected" };
+        let local_file = agent.client().hooks.and_then(|hooks| hooks.local_file);
+        let (local, shared): (Vec<_>, Vec<_>) =
+            installed.applied.files.iter().map(String::as_str).partition(|file| Some(*file) == local_file);
         console.paragraph(
             0,
-            format!(
-                "{verb} {}, in files that are yours to commit: {}",
-                agent.name(),
-                installed.applied.files.join(", ")
-            ),
+            format!("{verb} {}, in files that are yours to commit: {}", agent.name(), shared.join(", ")),
         );
+        for file in local {
+            console.paragraph(
+                2,
+                format!("{file}, which Git ignores, does the same for a session in a subfolder."),
+            );
+        }
         console.warnings(&installed.applied.warnings);
         installed.next.iter().for_each(|step| console.line(format!("  Then {step}")));
     }

@@ -27,7 +27,7 @@ pub fn run(workspace: &Workspace, text: &str, edits: &Edits, by: Option<&str>) -
         after = approved.and_then(|change| change.after).unwrap_or(after);
         after.pinned = edits.pinned.unwrap_or(after.pinned);
     }
-    let guarding = edit::guarding(workspace, &before, &after, edits)?;
+    let guarding = edit::guarding(&mut writer, &before, &after, edits)?;
     let lessons = vec![Outcome::of(&after, after != before)];
     let changes = Vec::from_iter((after != before).then_some(Change { before: stored, after: Some(after) }));
     let decided =

@@ -2,6 +2,7 @@
 
 use super::decide::{self, Decided, Guarding, Outcome};
 use super::guard::trial;
+use crate::agents;
 use crate::config::routes;
 use crate::error::{Error, Result};
 use crate::files::{Snapshot, Source};
@@ -59,7 +60,7 @@ pub fn run(workspace: &Workspace, typed: &str, edits: &Edits, by: Option<&str>) 
         after.log_edit(operator.signature(), changed.join("; "));
         changes.push(Change::update(&before, after.clone()));
     }
-    let guarding = guarding(workspace, &before, &after, edits)?;
+    let guarding = guarding(&mut writer, &before, &after, edits)?;
     let lessons = vec![Outcome::of(&after, !changes.is_empty())];
     let decided =
         decide::commit(&mut writer, &changes, lessons, edits.amendment.target.is_some(), &operator)?;
@@ -88,14 +89,22 @@ pub(super) fn apply(writer: &Writer<'_>, record: &mut Record, edits: &Edits) -> 
 
 /// What is now enforced, if that changed, and what a new guard would have stopped.
 pub(super) fn guarding(
-    workspace: &Workspace,
+    writer: &mut Writer<'_>,
     before: &Record,
     after: &Record,
     edits: &Edits,
 ) -> Result<Option<Guarding>> {
+    let workspace = writer.workspace;
     let [old, does] = [before, after].map(|record| Rule::of(record, workspace.is_personal).describe());
     let is_tried = !after.guard.is_empty() && (old != does || edits.guard.try_on_sessions);
     let past = is_tried.then(|| trial::past(workspace, after, edits.guard.try_on_sessions)).transpose()?;
+    if is_tried && Rule::of(after, workspace.is_personal).guards_at(Checkpoint::Tool) {
+        let used = agents::used(&|path| workspace.disk.root.join(path).exists());
+        let unstopped = used.into_iter().filter(|agent| !agent.can_deny());
+        writer.warnings.extend(unstopped.map(|agent| {
+            format!("{} asks no hook before a tool call, so this guard does not stop it there", agent.name())
+        }));
+    }
     Ok((old != does || is_tried).then(|| Guarding { does, past: past.unwrap_or_default() }))
 }
 

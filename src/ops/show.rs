@@ -124,9 +124,12 @@ fn candidate_needs(candidate: &Candidate, review: ReviewMode) -> String {
             )
         }
         (Status::Covered, _) if candidate.sightings.is_empty() => "nothing: it is yours to edit".to_owned(),
-        (Status::Covered, _) => {
+        (Status::Covered, Some(rule)) if rule.id != id => {
             format!("nothing, as a rule file says it already; `lessons propose {id}` queues it all the same")
         }
+        (Status::Covered, _) => format!(
+            "your rule did not prevent this; `lessons edit {id}` rewords it with --text, or guards it with --deny-command"
+        ),
         (Status::Ready, _) if review != ReviewMode::PullRequest => {
             format!("`lessons propose` or the next `{proposer}` queues it")
         }

@@ -82,7 +82,7 @@ fn cost(console: &mut Console<'_>, cost: &Cost) {
     }
     console.line(format!("To read: {}.", amount(&cost.left)));
     console.hint(
-        "tell your agent to run `lessons reflect`, or add `--with claude`, `--with codex` or `--with gemini`",
+        "add `--with claude`, `--with codex` or `--with gemini`; or tell your agent to run `lessons reflect`, which gives it more and smaller sheets",
     );
 }
 

@@ -148,7 +148,7 @@ fn hook(workspace: &Workspace, agent: Agent) -> Finding {
 
 fn guards(agent: Agent, snapshot: &Snapshot, is_hooked: bool) -> Option<Finding> {
     let count = snapshot.records.iter().filter(|record| Rule::is_in_force(record)).count();
-    let fix = "have them act at commits, with `lessons edit ID --at commit` and `lessons install git`";
+    let fix = "a guard on paths or text can act at commits, with `lessons edit ID --at commit` and `lessons install git`; one on commands cannot";
     Some(match (count, agent.can_deny(), is_hooked) {
         (0, true, true) => Finding::ok("guards", "they would be in force, and no lesson has one"),
         (0, ..) => return None,

@@ -74,7 +74,7 @@ pub fn last_note(workspace: &Workspace, snapshot: &Snapshot) -> Finding {
         Ok(knowledge) => knowledge.notes,
         Err(error) => return Finding::problem("notes", error.in_one_line(), "make that path readable"),
     };
-    let fix = "`lessons init` and `lessons install` teach agents to write notes; `lessons scan --verbose` \
+    let fix = "a connected agent writes one when you correct it, and so does `lessons note`; `lessons scan --verbose` \
                shows what was passed over";
     let Some(last) = notes.days.last().copied() else {
         return Finding::warning("notes", format!("{}/ has no dated note", workspace.config.notes.dir), fix);

@@ -182,7 +182,7 @@ impl Page {
             compared: ranked(&lessons, |it| it.effect.map(|it| (it.is_early, Reverse(per_mille(it.after))))),
             costly: ranked(&lessons, |it| it.cost().map(Reverse)),
             undelivered: ranked(&lessons, |it| {
-                (it.is_live && it.totals.deliveries == 0).then_some(it.row.target.is_some())
+                (it.is_live && it.totals.deliveries == 0).then_some(it.place.is_some())
             }),
             sizes: size::fullest(workspace.gauges(&workspace.disk, &standpoint.snapshot)),
             lessons,
@@ -201,7 +201,7 @@ impl Lesson {
     /// The characters that it has taken in packets, and once for its rule file: how often agents load
     /// that is not known.
     fn cost(&self) -> Option<usize> {
-        let times = self.totals.deliveries + usize::from(self.row.target.is_some());
+        let times = self.totals.deliveries + usize::from(self.place.is_some());
         (self.is_live && times > 0).then_some(self.characters * times)
     }
 }

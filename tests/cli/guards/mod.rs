@@ -86,6 +86,15 @@ fn a_pattern_that_cannot_work_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_guard_says_which_agent_it_cannot_stop() {
+    let sandbox = Sandbox::new();
+    sandbox.write("SOUL.md", "# Soul\n");
+    sandbox.write("HEARTBEAT.md", "# Heartbeat\n");
+    let added = sandbox.run(&["add", "Use pnpm", "--deny-command", "npm"]).exits(0);
+    assert_has(&added.stderr, "OpenClaw asks no hook before a tool call");
+}
+
+#[test]
 fn a_warning_reminds_when_the_client_takes_it() {
     let sandbox = Sandbox::new();
     sandbox.added("Use pnpm", &["--deny-command", "npm", "--warn"]);
