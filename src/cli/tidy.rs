@@ -107,6 +107,6 @@ pub fn remedy(finding: &Finding) -> String {
         }
         (None, Code::Broken) => "Give it a guard, or reword it.".to_owned(),
         (None, Code::Conflict) => "Remove or reword one of the two.".to_owned(),
-        (None, _) => "Reword it by hand: other lines depend on it.".to_owned(),
+        (None, _) => "Reword it by hand, as more than this would go with it.".to_owned(),
     }
 }

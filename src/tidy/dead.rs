@@ -107,8 +107,18 @@ pub fn find(lines: &[Line<'_>], project: &dyn Project) -> Vec<Finding> {
     let mut dead: Vec<_> =
         dead.filter(|(mention, death)| !mention.is_known_to_be_gone() && !mention.tells_of(death)).collect();
     dead.sort_by_key(|(mention, _)| (mention.place, mention.reference.at));
-    let findings =
-        dead.into_iter().map(|(mention, death)| finding(mention.line, &mention.reference.name, death));
+    let mut living = vec![0; lines.len()];
+    mentions.iter().for_each(|mention| living[mention.place] += 1);
+    dead.iter().for_each(|(mention, _)| living[mention.place] -= 1);
+    let findings = dead.into_iter().map(|(mention, death)| {
+        match finding(mention.line, &mention.reference.name, death) {
+            // The line's other references would go with it.
+            found if found.remedy == Some(Remedy::Remove) && living[mention.place] > 0 => {
+                Finding { remedy: None, saves: 0, ..found }
+            }
+            found => found,
+        }
+    });
     findings.chain(globs::dead(lines, project)).collect()
 }
 

@@ -180,3 +180,17 @@ fn a_hand_written_rule_keeps_its_id_when_other_words_are_linked_to_it() {
     let wrong = &sandbox.json(&["status"])["going_wrong"][0];
     assert_eq!([&wrong["id"], &wrong["command"]], [rule.as_str(), "lessons review"]);
 }
+
+#[test]
+fn a_line_that_also_names_what_exists_is_not_offered_for_removal() {
+    let sandbox = project();
+    sandbox.git(&["rm", "-q", "docs/old.md"]);
+    sandbox.write(
+        "CLAUDE.md",
+        "- Read `docs/old.md`, then run `scripts/build.sh`\n- Keep `docs/old.md` short\n",
+    );
+    sandbox.commit_all("Delete");
+    let remedies: Vec<_> =
+        findings(&sandbox, "dead-reference").iter().map(|it| it["remedy"].clone()).collect();
+    assert_eq!(remedies, [json!(null), json!({ "action": "remove" })]);
+}
