@@ -105,6 +105,11 @@ fn is_remedy(name: &Scan) -> bool {
         && name.is_made_of(&[List::Remedies, List::Rules, List::Labels, List::Lessons, List::Qualifiers])
 }
 
+/// Whether a field is advice by design: "Action", "Prevention", "Fix / rule going forward".
+fn is_conclusion(name: &Scan) -> bool {
+    name.is(List::Actions) || name.is_qualified(List::Prevention) || is_remedy(name) && name.has(List::Rules)
+}
+
 impl Entry<'_> {
     /// Adds to `found` what stands of `own`, and gives the rest.
     fn choose(
@@ -123,26 +128,52 @@ impl Entry<'_> {
         let is_labelled = |seen: &Sighting| {
             self.parts.iter().filter(is_lesson).any(|part| lines(part).contains(&seen.line))
         };
-        let advises = |seen: &Sighting| sift::advises(&words.scan(&seen.text));
+        let top = &outline.blocks[self.blocks.start];
+        let is_title = |seen: &Sighting| top.is_heading() && seen.line == top.line;
+        // In "Test Database Isolation", "Test" is no order.
+        let is_topic = |seen: &Sighting| {
+            is_title(seen) && !seen.text.split(' ').any(|word| word.starts_with(char::is_lowercase))
+        };
+        let advises = |seen: &Sighting| {
+            let scan = words.scan(&seen.text);
+            scan.has(List::Advice) || sift::advises(&scan) && !is_topic(seen)
+        };
+        let mut walk = Walk { outline, words, has_tags: false, is_write_up: false, dated: true, found };
+        let mut offer = |Part { value, .. }: &Part<'_>| {
+            value.is_some_and(|(block, text)| {
+                let text = text.trim_end_matches([':', '：']);
+                gives_order(text, words) && walk.offer(block, text, Cue::Lessons)
+            })
+        };
 
         // After "Learning:" comes what was found out, and after "Action:" what to do with that.
-        let remedies = self.parts.iter().filter(|part| is_remedy(&part.name));
-        let mut remedies = remedies.filter(|part| {
-            !own.iter().any(advises) && !own.iter().any(is_labelled)
-                || part.name.is(List::Actions) && own.len() == 1
-        });
-        let mut walk = Walk { outline, words, has_tags: false, is_write_up: false, dated: true, found };
+        let conclusion = self
+            .parts
+            .iter()
+            .find(|part| is_conclusion(&part.name) && (part.blocks.len() == 1 || own.len() == 1));
+        let leads_up_to = |conclusion: &Part<'_>, seen: &Sighting| {
+            let is_in = |part: &Part<'_>| lines(part).contains(&seen.line);
+            let is_beside = |part: &&Part<'_>| !part.blocks.contains(&conclusion.blocks.start);
+            let is_a_lesson_too = |part: &Part<'_>| part.name.has(List::Lessons) && advises(seen);
+            own.len() == 1 && !is_in(conclusion) && conclusion.name.is(List::Actions)
+                || is_title(seen)
+                || is_in(conclusion) && conclusion.blocks.len() == 1
+                || self.parts.iter().filter(is_beside).any(|part| is_in(part) && !is_a_lesson_too(part))
+        };
+        if conclusion
+            .is_some_and(|it| !own.is_empty() && own.iter().all(|seen| leads_up_to(it, seen)) && offer(it))
+        {
+            return own;
+        }
         let is_replaced = own.len() <= 2
-            && remedies.any(|Part { value, .. }| {
-                value.is_some_and(|(block, text)| {
-                    let text = text.trim_end_matches([':', '：']);
-                    gives_order(text, words) && walk.offer(block, text, Cue::Lessons)
-                })
-            });
+            && !own.iter().any(|seen| advises(seen) || is_labelled(seen))
+            && self.parts.iter().filter(|part| is_remedy(&part.name)).any(offer);
         if is_replaced {
             return own;
         }
-        let is_one_occasion = dates::find(outline.text(&outline.blocks[self.blocks.start])).is_some()
+        let is_one_occasion = dates::find(outline.text(top)).is_some()
+            || matches!(top.kind, Kind::Heading(3..))
+                && cues::title(cues::bare_title(outline.text(top)), words) == cues::Title::Other
             || self
                 .parts
                 .iter()
