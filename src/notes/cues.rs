@@ -171,12 +171,18 @@ pub fn label<'a>(text: &'a str, words: &Words) -> Option<(Cue, &'a str)> {
     {
         return Some((Cue::Lessons, lesson.trim_start_matches([':', '：', ' '])));
     }
-    if let Some((name, lesson)) = [" — ", " – ", " - "].into_iter().find_map(|dash| text.split_once(dash))
-        && name.len() < 20
+    let dashed = |at: usize| {
+        [" — ", " – ", " - "].into_iter().find_map(|dash| Some((&text[..at], text[at..].strip_prefix(dash)?)))
+    };
+    if let Some((name, lesson)) =
+        text.bytes().take(20).enumerate().filter(|(_, byte)| *byte == b' ').find_map(|(at, _)| dashed(at))
         && words.scan(name).is_qualified(List::Lessons)
         && sift::advises(&words.scan(lesson))
     {
         return Some((Cue::Lessons, lesson));
+    }
+    if !text.contains(':') && !text.contains('：') {
+        return None;
     }
     let (mut start, mut in_code) = (0, false);
     for (at, mark) in text.match_indices([':', '：', '`']) {

@@ -179,9 +179,15 @@ impl Entry<'_> {
                 .iter()
                 .filter(is_lesson)
                 .any(|part| outline.blocks[part.blocks.start].kind != Kind::Item);
+        // "Prevention: Updated the parser" tells what was done.
+        let is_report = |seen: &Sighting| {
+            conclusion.is_some_and(|it| lines(it).contains(&seen.line)) && is_told(&words.scan(&seen.text))
+        };
+        let has_other_lesson = own.iter().any(|seen| is_labelled(seen) && !is_report(seen));
         let has_lesson = is_one_occasion && own.iter().any(is_labelled);
-        let (kept, outweighed): (Vec<_>, Vec<_>) =
-            own.into_iter().partition(|seen| !has_lesson || is_labelled(seen) || advises(seen));
+        let (kept, outweighed): (Vec<_>, Vec<_>) = own.into_iter().partition(|seen| {
+            (!has_lesson || is_labelled(seen) || advises(seen)) && !(has_other_lesson && is_report(seen))
+        });
         found.reading.sightings.extend(kept);
         outweighed
     }
@@ -204,12 +210,16 @@ fn gives_order(text: &str, words: &Words) -> bool {
     let scan = words.scan(text);
     let mut opening = scan.text.split(' ');
     let first = opening.next().unwrap_or_default();
-    let is_told = scan.starts_with(List::Status) || first.ends_with("ed") && !first.ends_with("eed");
     let is_verb = first.bytes().all(|byte| byte.is_ascii_lowercase())
         && !first.ends_with("ing")
         && !scan.starts_with(List::Statements)
         && !opening.next().is_some_and(|second| words.scan(second).is(List::Copulas));
-    !is_told && (sift::advises(&scan) || is_verb && length(text) >= 4)
+    !is_told(&scan) && (sift::advises(&scan) || is_verb && length(text) >= 4)
+}
+
+fn is_told(scan: &Scan) -> bool {
+    let first = scan.text.split(' ').next().unwrap_or_default();
+    scan.starts_with(List::Status) || first.ends_with("ed") && !first.ends_with("eed")
 }
 
 /// A lesson without its entry's own id before it, and without the pointer to a longer account after it.
@@ -224,6 +234,10 @@ pub fn bare(text: &str) -> &str {
     };
     let named = text.trim_start_matches('[').split_once([':', ']', '—']).filter(|(id, _)| is_id(id.trim()));
     let mut text = named.map_or(text, |(_, rest)| rest.trim_start_matches([' ', ':']));
+    // Most lessons point nowhere, and are spared the searches below.
+    if !text.contains("://") && !text.as_bytes().windows(3).any(|end| end.eq_ignore_ascii_case(b".md")) {
+        return text;
+    }
     for opening in [". See ", ". SEE ", " (see ", " (See ", " → ", ". Details: ", " — see "] {
         let is_pointer = |rest: &str| {
             let path = rest.trim_start_matches("also ").trim_matches(['`', '.', ')', '[', ']']);

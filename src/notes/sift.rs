@@ -40,6 +40,7 @@ pub fn untagged(text: &str, words: &Words, cue: Cue) -> Option<Reason> {
     } else if text.ends_with([':', '：'])
         || length(text) < shortest(text, advises)
         || scan.starts_with(List::Continuations)
+        || is_contents_entry(text)
     {
         Reason::Fragment
     } else if advises && !(needs_advice && (length(text) > LONGEST_ASIDE || scan.has(List::Progress))) {
@@ -57,6 +58,15 @@ pub fn untagged(text: &str, words: &Words, cue: Cue) -> Option<Reason> {
     } else {
         return None;
     })
+}
+
+/// A link to the heading that has its own words, as in "Slow labels (#slow-labels)".
+fn is_contents_entry(text: &str) -> bool {
+    let letters = |part: &str| {
+        part.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>()
+    };
+    let link = text.strip_suffix(')').and_then(|open| open.rsplit_once(" (#"));
+    link.is_some_and(|(words, anchor)| letters(words) == letters(anchor))
 }
 
 /// The fewest words of an untagged lesson. Six Chinese characters are more often a topic than a sentence.
