@@ -1,4 +1,4 @@
-//! Prints the table of docs/performance.md: `cargo bench [-- WORD]` runs the rows that hold WORD.
+//! Prints the table of docs/performance.md, with a target for each row: `cargo bench [-- WORD]` runs the rows that hold WORD.
 //!
 //! The rows beside mulch need `mulch` and `bun` on the PATH. With `LESSONS_BENCH_DIR`, the workspaces
 //! are made in that folder and kept, for a profiler.
@@ -217,10 +217,10 @@ fn row(work: &str, ours: Work<'_>, beside: &str, theirs: Work<'_>, most: f64) {
     let [our_ms, their_ms] = [&ours, &theirs].map(|measure| measure.median.as_secs_f64() * 1e3);
     let (ratio, megabytes) = (our_ms / their_ms, ours.peak_bytes / 1_000_000);
     let missed = |is_met: bool| if is_met { "" } else { ", **missed**" };
-    let (shown, target) = match most < 1.0 {
-        true if most < 0.5 => (format!("{:.0}× faster", 1.0 / ratio), format!("{:.0}× faster", 1.0 / most)),
-        _ => (format!("{ratio:.2}×"), format!("at most {most}×")),
+    let times = |ratio: f64| {
+        if ratio < 0.2 { format!("{:.0}× faster", 1.0 / ratio) } else { format!("{ratio:.2}×") }
     };
+    let (shown, target) = (times(ratio), times(most));
     say(&format!(
         "| {work} | {our_ms:.1} ms | {beside} | {their_ms:.1} ms | {shown} | {target}{} | {megabytes} MB{} |",
         missed(ratio <= most),

@@ -204,7 +204,7 @@ impl<'a> Observer<'a> {
         let own = survey.candidate(record.id).into_iter().flat_map(|candidate| &candidate.sightings);
         let mut likely: Vec<_> = own.filter(|seen| !seen.link.is_certain()).filter_map(in_window).collect();
         let mut related = Vec::new();
-        for near in survey.neighbours(&record.title, Some(record.id), NEIGHBOURS) {
+        for near in survey.recent_neighbours(record, from, NEIGHBOURS) {
             let Some(home) = survey.candidate(near.id) else { continue };
             let is_its = |seen: &&Seen| seen.id == near.id || home.id == near.id && seen.link.is_certain();
             // A likely repeat that is ready on its own is proposed apart, and is no less unanswered.

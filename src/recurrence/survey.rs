@@ -8,7 +8,7 @@ use super::groups::{Entry, Group};
 use super::likely::{self, Fate, Tie};
 use super::map::Map;
 use super::{Candidate, Inputs, Neighbour, Question, Status};
-use crate::lesson::{Id, Review, Warning};
+use crate::lesson::{Day, Id, Record, Review, Warning};
 
 /// How many of the newest lessons are searched for related ones. Nobody answers older questions,
 /// and each costs a search of the whole index.
@@ -67,11 +67,31 @@ impl Survey<'_> {
     /// The lessons and lines of rule files nearest to `text`, best first, leaving out the
     /// candidate of `except`.
     pub fn neighbours(&self, text: &str, except: Option<Id>, most: usize) -> Vec<Neighbour> {
+        self.neighbours_among(text, except, most, |_| true)
+    }
+
+    /// The neighbours of a record that were seen on `from` or later.
+    pub fn recent_neighbours(&self, record: &Record, from: Day, most: usize) -> Vec<Neighbour> {
+        let is_recent = |home: usize| self.candidates[home].last_seen() >= Some(from);
+        self.neighbours_among(&record.title, Some(record.id), most, |group| {
+            self.homes[group].is_some_and(is_recent)
+        })
+    }
+
+    fn neighbours_among(
+        &self,
+        text: &str,
+        except: Option<Id>,
+        most: usize,
+        allowed: impl Fn(usize) -> bool,
+    ) -> Vec<Neighbour> {
         let own = except.and_then(|id| self.home(id));
         let profile = self.map.inputs.matcher.profile(text);
         let opposed = except.map(|id| self.opposite_ties(id)).unwrap_or_default();
         let is_other = |group: usize| {
-            (own.is_none() || self.homes[group] != own) && opposed.iter().all(|tie| tie.to != group)
+            allowed(group)
+                && (own.is_none() || self.homes[group] != own)
+                && opposed.iter().all(|tie| tie.to != group)
         };
         let near = self.map.nearest(&profile, is_other, most);
         opposed.into_iter().chain(near).take(most).map(|tie| self.neighbour(tie)).collect()

@@ -49,7 +49,7 @@ pub fn spans(text: &str) -> Vec<Span<'_>> {
 /// The offsets of `marks` outside code spans.
 pub fn prose_matches<'a>(text: &'a str, marks: &'a [char]) -> impl Iterator<Item = usize> + 'a {
     let mut end = 0;
-    let spans = if text.contains(marks) { spans(text) } else { Vec::new() };
+    let spans = if marks.iter().any(|mark| text.contains(*mark)) { spans(text) } else { Vec::new() };
     spans.into_iter().flat_map(move |span| {
         let (Span::Code(part) | Span::Prose(part)) = span;
         let start = end;

@@ -11,6 +11,7 @@ use super::scope::Scope;
 use super::stream::{self, Streamed};
 use crate::lesson::Id;
 use crate::sessions::Passage;
+use crate::text::wording::is_cjk;
 
 /// Only the newest this many passages of a workspace are looked at. They are some 2,000 sheets.
 pub const MAX_PASSAGES: usize = 500_000;
@@ -28,6 +29,8 @@ pub struct Entry {
     pub mark: Id,
     pub second: Option<i64>,
     pub characters: usize,
+    /// How many of those are Chinese or Japanese, and cost a token each.
+    pub dense: usize,
 }
 
 impl Outline {
@@ -53,6 +56,7 @@ impl Outline {
 impl Entry {
     pub fn of(passage: &Passage) -> Self {
         let second = passage.at.map(Timestamp::as_second);
-        Self { mark: passage.mark, second, characters: passage.text.chars().count() }
+        let dense = passage.text.chars().filter(|c| is_cjk(*c)).count();
+        Self { mark: passage.mark, second, characters: passage.text.chars().count(), dense }
     }
 }

@@ -40,10 +40,11 @@ pub struct Session {
 pub struct Unread {
     /// As many as there was room for.
     pub loaded: Vec<Session>,
-    // These three count what was not loaded too.
+    // These four count what was not loaded too.
     pub files: usize,
     pub passages: usize,
     pub characters: usize,
+    pub dense: usize,
     pub summary: Summary,
 }
 
@@ -135,13 +136,14 @@ impl Tally<'_> {
     /// Counts the unread ones among one file's entries, and gives the marks of those that there is room for.
     fn choose(&mut self, entries: impl Iterator<Item = Entry>) -> FxHashSet<Id> {
         let (mut chosen, before) = (FxHashSet::default(), self.unread.passages);
-        for Entry { mark, second, characters } in entries {
+        for Entry { mark, second, characters, dense } in entries {
             if !self.wanted.read.contains(&mark) && self.days.is_wanted(second) && self.counted.insert(mark) {
                 if self.unread.characters < self.wanted.room {
                     chosen.insert(mark);
                 }
                 self.unread.passages += 1;
                 self.unread.characters += characters;
+                self.unread.dense += dense;
             }
         }
         self.unread.files += usize::from(self.unread.passages > before);

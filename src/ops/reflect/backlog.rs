@@ -49,16 +49,26 @@ pub struct Backlog {
     rules: Vec<Known>,
     /// What there is of unread sessions beyond those among `sources`.
     further: Unread,
+    /// The characters of all unread sessions that cost a token each.
+    dense_in_sessions: usize,
     sessions: Option<Summary>,
 }
 
 impl Backlog {
     pub fn load(workspace: &Workspace, scope: &Scope) -> Result<Self> {
+        Self::with_room(workspace, scope, *SHEET_CHARACTERS.end())
+    }
+
+    /// Enough for `estimate`: sessions are counted, and none is loaded.
+    pub fn count(workspace: &Workspace, scope: &Scope) -> Result<Self> {
+        Self::with_room(workspace, scope, 0)
+    }
+
+    fn with_room(workspace: &Workspace, scope: &Scope, room: usize) -> Result<Self> {
         let snapshot = workspace.snapshot()?;
         let (mut knowledge, mut sources) = Knowledge::load_with_unread(workspace, &snapshot)?;
         let mut ignored = FxHashSet::default();
-        let wanted =
-            Wanted { read: &knowledge.readings.read, since: scope.since, room: *SHEET_CHARACTERS.end() };
+        let wanted = Wanted { read: &knowledge.readings.read, since: scope.since, room };
         let unread =
             scope.sessions.then(|| transcripts::unread(&workspace.disk.root, &workspace.env, wanted));
         let is_idle = sources.is_empty()
@@ -74,6 +84,7 @@ impl Backlog {
         }
         let known = if is_idle { OnceCell::from(Vec::new()) } else { OnceCell::new() };
         let mut warnings = std::mem::take(&mut knowledge.warnings);
+        let dense_in_sessions = unread.as_ref().map_or(0, |unread| unread.dense);
         let (mut further, mut sessions) = (Unread::default(), None);
         if let Some(mut unread) = unread {
             let loaded: Vec<_> = unread.loaded.into_iter().map(source_of).collect();
@@ -97,6 +108,7 @@ impl Backlog {
             known,
             rules,
             further,
+            dense_in_sessions,
             sessions,
         })
     }
@@ -114,9 +126,11 @@ impl Backlog {
         unread.sessions += self.further.sessions;
         unread.characters += self.further.characters;
         let (sheets, characters) = self.work(read).estimate(&unread, size);
-        let lines = self.sources.iter().flat_map(|source| source.unread(read, self.since));
+        let notes = self.sources.iter().filter(|source| source.privacy != Privacy::Session);
+        let lines = notes.flat_map(|source| source.unread(read, self.since));
         let dense =
-            lines.flat_map(|line| line.text.chars()).filter(|c| crate::text::wording::is_cjk(*c)).count();
+            lines.flat_map(|line| line.text.chars()).filter(|c| crate::text::wording::is_cjk(*c)).count()
+                + self.dense_in_sessions;
         Estimate {
             unread,
             sheets,

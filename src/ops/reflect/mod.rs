@@ -74,7 +74,7 @@ pub struct Taken {
 
 /// How much is left to read. Changes nothing.
 pub fn estimate(workspace: &Workspace, scope: &Scope, size: Size) -> Result<(Estimate, Vec<Warning>)> {
-    let backlog = Backlog::load(workspace, scope)?;
+    let backlog = Backlog::count(workspace, scope)?;
     Ok((backlog.estimate(size), backlog.warnings))
 }
 

@@ -1,6 +1,6 @@
 //! Lessons whose `paths` match no file, and which therefore reach no task.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::paths::{Renames, is_tracked, lies_in_link_or_submodule};
 use super::{Line, Project};
@@ -8,12 +8,22 @@ use crate::tidy::{Code, Finding, Remedy};
 
 pub fn dead(lines: &[Line<'_>], project: &dyn Project) -> Vec<Finding> {
     let mut renames = Renames { project, by_commit: FxHashMap::default() };
+    let globs = lines.iter().filter_map(|line| line.record).flat_map(|record| &record.paths);
+    let tracked = project.tracked();
+    let is_missing = |fixed: &&str| !is_tracked(tracked, fixed) && !lies_in_link_or_submodule(tracked, fixed);
+    let mut missing: FxHashSet<_> =
+        globs.filter_map(|glob| spelt_out(glob)).filter(is_missing).map(str::to_owned).collect();
+    for path in project.untracked(&Vec::from_iter(missing.iter().cloned())) {
+        missing.remove(&path);
+    }
     let mut causes = FxHashMap::default();
     let mut findings = Vec::new();
     for line in lines {
         let paths = line.record.map_or(&[][..], |record| &record.paths);
         for glob in paths {
-            let Some((cause, new)) = causes.entry(glob).or_insert_with(|| cause(glob, &mut renames)).clone()
+            let Some(fixed) = spelt_out(glob).filter(|fixed| missing.contains(*fixed)) else { continue };
+            let Some((cause, new)) =
+                causes.entry(glob).or_insert_with(|| cause(glob, fixed, &mut renames)).clone()
             else {
                 continue;
             };
@@ -29,22 +39,19 @@ pub fn dead(lines: &[Line<'_>], project: &dyn Project) -> Vec<Finding> {
     findings
 }
 
-/// Why `glob` matches nothing, and the glob that would. Only the folder or file that it spells out is
-/// judged: a folder that lacks `*.sql` today may get one tomorrow.
-fn cause(glob: &str, renames: &mut Renames<'_>) -> Option<(String, Option<String>)> {
-    let project = renames.project;
+/// The folder or file that `glob` spells out. Only that is judged: a folder that lacks `*.sql` today
+/// may get one tomorrow.
+fn spelt_out(glob: &str) -> Option<&str> {
     let plain = glob.trim_start_matches("./");
-    let fixed = match plain.find(['*', '?', '[', '{']) {
-        Some(at) => plain[..at].rsplit_once('/')?.0,
-        None => plain.trim_end_matches('/'),
-    };
-    let tracked = project.tracked();
-    if is_tracked(tracked, fixed)
-        || lies_in_link_or_submodule(tracked, fixed)
-        || !project.untracked(&[fixed.to_owned()]).is_empty()
-    {
-        return None;
+    match plain.find(['*', '?', '[', '{']) {
+        Some(at) => Some(plain[..at].rsplit_once('/')?.0),
+        None => Some(plain.trim_end_matches('/')),
     }
+}
+
+/// Why `fixed`, which `glob` spells out, is missing, and the glob that would match.
+fn cause(glob: &str, fixed: &str, renames: &mut Renames<'_>) -> Option<(String, Option<String>)> {
+    let (project, tracked) = (renames.project, renames.project.tracked());
     let is_in_it =
         |path: &str| path.strip_prefix(fixed).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
     let Some(deletion) = project.deletions().iter().find(|deletion| is_in_it(&deletion.what)) else {
