@@ -97,6 +97,11 @@ impl Queue {
                     Some("its status is not understood: write `Pending`, `Approved` or `Rejected: why`")
                 }
                 Answer::Rejected(None) => Some("a rejection needs its reason: write `Status: Rejected: why`"),
+                Answer::Pending => too_long(&entry.title),
+                // The answer was given to other words than those that it would decide.
+                _ if entry.id.is_some_and(|id| draft.get(id).is_some_and(|record| record.id != id)) => Some(
+                    "its lesson has since been merged into another: write `Pending` here, and answer that one",
+                ),
                 _ => too_long(&entry.title),
             };
             // Our own long titles grow by a full stop.

@@ -135,10 +135,11 @@ impl Model {
         clone.git(&["fetch", "-q", self.clones[1 - side].root.to_str().unwrap(), "main"]);
         let mut is_done = git_succeeds(clone, &[operation, "FETCH_HEAD"]);
         while !is_done {
-            if clone.run(&["sync", "--by", "Syncer"]).code != Some(0) {
+            let is_settled = clone.run(&["sync", "--by", "Syncer"]).code == Some(0);
+            clone.git(&["add", "-A"]);
+            if !is_settled {
                 return drop(clone.git(&[operation, "--abort"]));
             }
-            clone.git(&["add", "-A"]);
             is_done = git_succeeds(clone, &[operation, "--continue"]);
         }
         let theirs = self.signatures[1 - side].clone();
@@ -180,4 +181,20 @@ fn only_the_person_decides_and_no_decision_is_lost() {
         }
         assert!(model.signatures.iter().any(|names| !names.is_empty()), "seed {seed} decided nothing");
     }
+}
+
+#[test]
+fn an_answer_to_a_lesson_that_was_merged_away_decides_nothing() {
+    let sandbox = Sandbox::new();
+    let [kept, gone] = [LESSONS[0], LESSONS[1]].map(|lesson| sandbox.proposed(lesson));
+    let before = sandbox.read(QUEUE);
+    Ran::of(sandbox.lessons(&["link", &gone, &kept]).env("AI_AGENT", "1")).exits(0);
+    let [record] = &records(&sandbox)[..] else { panic!("one record") };
+    let gone = if field(record, "id") == kept { gone } else { kept };
+    // The queue as a clone that has not seen the link would answer it.
+    let (above, below) = before.split_once(&gone).unwrap();
+    sandbox.write(QUEUE, format!("{above}{gone}{}", below.replacen("⏳ Pending review", "Approved", 1)));
+    let said = sandbox.run(&["sync", "--by", "Syncer"]);
+    assert!((said.stdout + &said.stderr).contains("merged into another"));
+    assert_eq!(field(&records(&sandbox)[0], "review"), "pending");
 }
