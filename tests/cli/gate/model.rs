@@ -120,7 +120,9 @@ impl Model {
     /// It is committed, and taken in by some later `sync`.
     fn type_answer(&mut self, clone: &Sandbox, id: &str, title: &'static str) {
         let (queue, is_yes) = (clone.read(QUEUE), self.random.bool());
-        let Some((above, below)) = queue.split_once(id) else { return };
+        // Another entry may name this lesson too, as the one that it would be merged into.
+        let id = format!("<!-- {id} -->");
+        let Some((above, below)) = queue.split_once(&id) else { return };
         let Some((between, rest)) = below.split_once("Status: ") else { return };
         let answer = if is_yes { "Approved" } else { "Rejected: typed" };
         clone.write(
