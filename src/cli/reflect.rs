@@ -50,7 +50,7 @@ pub struct Args {
     /// Also read this workspace's sessions with your agents
     #[arg(long)]
     sessions: bool,
-    /// Also compare the rules in force with each other, for `lessons tidy`
+    /// First compare the rules in force with each other, for `lessons tidy`
     #[arg(long)]
     rules: bool,
     /// Read only what is dated on this day or later
@@ -125,8 +125,10 @@ fn size(typed: &str) -> Result<usize, String> {
 
 /// Such as "3 notes (12,400 characters): about 2 sheets and 5,000 tokens".
 fn amount(left: &Estimate) -> String {
-    let what =
-        left.unread.amount().unwrap_or_else(|| "new lessons, to be compared with each other".to_owned());
+    let what = match left.unread.files() {
+        Some(files) => format!("{files} ({} characters)", wording::thousands(left.unread.characters)),
+        None => "lessons, to be compared with each other".to_owned(),
+    };
     let tokens = wording::thousands(left.tokens.next_multiple_of(1_000));
     format!("{what}: about {} and {tokens} tokens", count(left.sheets, "sheet"))
 }

@@ -35,10 +35,11 @@ pub struct Args {
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     let workspace = context.workspace_for(args.mode)?;
+    let standpoint = Standpoint::load(&workspace)?;
+    let standpoint = if args.once { standpoint.with_strongest_seen_once() } else { standpoint };
     if !context.json && io::stdin().is_terminal() && io::stdout().is_terminal() {
-        return walk::run(&workspace, args.once, args.by.by.as_deref(), &mut context.console);
+        return walk::run(standpoint, args.by.by.as_deref(), &mut context.console);
     }
-    let standpoint = Standpoint { with_seen_once: args.once, ..Standpoint::load(&workspace)? };
     let survey = standpoint.survey();
     let exit = context.emit(&standpoint.agenda(&survey, &standpoint.in_force(&survey)?), list);
     context.console.warnings(standpoint.snapshot.warnings());

@@ -92,10 +92,14 @@ fn sections(console: &mut Console<'_>, status: &Status) {
         (!status.agenda.findings.is_empty()).then(|| {
             format!("`lessons tidy` has {} about your rules.", count(status.agenda.findings.len(), "finding"))
         }),
+        (status.too_few_days > 0 && status.agenda.requests.is_empty()).then(|| {
+            let lessons = count(status.too_few_days, "lesson");
+            format!("Not seen on enough days yet: {lessons}. `lessons review --once` offers the strongest.")
+        }),
         status
             .unread
-            .amount()
-            .map(|amount| format!("No model has read {amount}: `lessons reflect` has your agent do that.")),
+            .files()
+            .map(|files| format!("No model has read {files}: `lessons reflect` has your agent do that.")),
     ];
     notes.into_iter().flatten().for_each(|note| console.paragraph(0, note));
     phrases::handwritten(console, status.agenda.handwritten);

@@ -93,8 +93,8 @@ pub struct Standpoint<'a> {
     pub workspace: &'a Workspace,
     pub snapshot: Snapshot,
     pub knowledge: Knowledge,
-    /// The strongest lessons that have not recurred count as requests too.
-    pub with_seen_once: bool,
+    /// Lessons that have not recurred, and count as requests all the same.
+    pub seen_once: Vec<Id>,
 }
 
 impl<'a> Standpoint<'a> {
@@ -104,12 +104,23 @@ impl<'a> Standpoint<'a> {
             workspace,
             knowledge: Knowledge::load(workspace, &workspace.disk, &snapshot)?,
             snapshot,
-            with_seen_once: false,
+            seen_once: Vec::new(),
         })
     }
 
     pub fn survey(&self) -> Survey<'_> {
         self.knowledge.survey(&self.snapshot.records)
+    }
+
+    pub fn with_strongest_seen_once(self) -> Self {
+        let survey = self.survey();
+        let mut once: Vec<_> = survey.candidates.iter().filter(|it| it.status == Status::Waiting).collect();
+        once.sort_by_cached_key(|it| {
+            std::cmp::Reverse((it.days, it.severity, it.as_rule, it.tag, it.last_seen()))
+        });
+        let seen_once = once.iter().take(SEEN_ONCE).map(|it| it.id).collect();
+        drop(survey);
+        Self { seen_once, ..self }
     }
 
     pub fn agenda(&self, survey: &Survey<'_>, active: &Active) -> Agenda {
@@ -189,17 +200,9 @@ impl<'a> Standpoint<'a> {
         // A record that cannot be read may be the very one that rejected a candidate.
         let is_whole = self.snapshot.require_whole().is_ok();
         let ready = drafter.ready(survey).0.into_iter().filter(|_| is_whole);
-        let mut once: Vec<_> = survey
-            .candidates
-            .iter()
-            .filter(|it| self.with_seen_once && is_whole && it.status == Status::Waiting)
-            .collect();
-        once.sort_by_cached_key(|it| {
-            std::cmp::Reverse((it.days, it.severity, it.as_rule, it.tag, it.last_seen()))
-        });
-        records.extend(
-            ready.chain(once.into_iter().take(SEEN_ONCE)).map(|candidate| drafter.draft(candidate, None)),
-        );
+        let once = self.seen_once.iter().filter_map(|id| survey.candidate(*id));
+        let once = once.filter(|it| is_whole && it.status == Status::Waiting);
+        records.extend(ready.chain(once).map(|candidate| drafter.draft(candidate, None)));
         records
     }
 
@@ -230,10 +233,11 @@ impl<'a> Standpoint<'a> {
 /// Whether an answer would still mean what it meant when `item` was shown. No lock is held while a
 /// person reads, and approving a request that has been withdrawn would do something else.
 pub fn stands(workspace: &Workspace, item: &Item) -> Result<bool> {
+    let (Key::Request(id) | Key::Question(id, _) | Key::Finding(id, _)) = item.key();
     Ok(
         match (
             item,
-            Standpoint { with_seen_once: true, ..Standpoint::load(workspace)? }
+            Standpoint { seen_once: vec![id], ..Standpoint::load(workspace)? }
                 .first(|key| key == item.key())?,
         ) {
             (

@@ -24,6 +24,8 @@ pub struct Status {
     pub notes: usize,
     /// How many distinct lessons they and the records hold.
     pub noted: usize,
+    /// How many of those were seen on too few days to be proposed.
+    pub too_few_days: usize,
     pub going_wrong: Vec<Trouble>,
     /// How much of the notes no reader has seen.
     pub unread: Unread,
@@ -73,6 +75,7 @@ pub fn run(workspace: &Workspace) -> Result<Status> {
         set_up: workspace.disk.is_set_up(),
         notes: standpoint.knowledge.notes.files,
         noted: survey.candidates.len(),
+        too_few_days: survey.candidates.iter().filter(|it| it.status == recurrence::Status::Waiting).count(),
         going_wrong,
         unread: standpoint.knowledge.unread,
         agenda,

@@ -139,22 +139,21 @@ impl Unread {
         self.characters += characters;
     }
 
-    /// Such as "3 notes and 1 session (12,400 characters)". `None` if everything was read.
-    pub fn amount(&self) -> Option<String> {
+    /// Such as "3 notes and 1 session". `None` if everything was read.
+    pub fn files(&self) -> Option<String> {
         let counts =
             [(self.notes, "note"), (self.sessions, "session")].into_iter().filter(|(count, _)| *count > 0);
         let counts: Vec<_> = counts
             .map(|(count, noun)| format!("{} {noun}{}", wording::thousands(count), wording::plural(count)))
             .collect();
-        (!counts.is_empty())
-            .then(|| format!("{} ({} characters)", counts.join(" and "), wording::thousands(self.characters)))
+        (!counts.is_empty()).then(|| counts.join(" and "))
     }
 
-    /// The amount and the command that mends it, for `scan` and `status`.
+    /// What is unread and the command that mends it, for `scan`.
     pub fn advice(&self) -> Option<String> {
-        let amount = self.amount()?;
+        let files = self.files()?;
         Some(format!(
-            "no model has read {amount}; `lessons reflect` has your agent look there for repeats in other words"
+            "no model has read {files}; `lessons reflect` has your agent look there for repeats in other words"
         ))
     }
 }

@@ -13,10 +13,14 @@ struct Terminal(PtySession);
 
 impl Terminal {
     fn open(sandbox: &Sandbox) -> Self {
-        let script = "trap : INT; stty cols 100 rows 50; before=$(stty -g); lessons review; code=$?; \
+        Self::with_flags(sandbox, &[])
+    }
+
+    fn with_flags(sandbox: &Sandbox, flags: &[&str]) -> Self {
+        let script = "trap : INT; stty cols 100 rows 50; before=$(stty -g); lessons review \"$@\"; code=$?; \
                       [ \"$before\" = \"$(stty -g)\" ] && echo \"restored, exit $code\"; echo over";
         let mut shell = sandbox.command("sh");
-        shell.args(["-c", script]).stdin(std::process::Stdio::inherit());
+        shell.args(["-c", script, "sh"]).args(flags).stdin(std::process::Stdio::inherit());
         shell.env("NO_COLOR", "1").env("EDITOR", sandbox.base.join("editor"));
         Self(spawn_command(shell, Some(120_000)).unwrap())
     }
@@ -131,4 +135,17 @@ fn without_a_terminal_it_names_the_commands() {
     let (sandbox, [id, ..]) = queue_of_three();
     assert_has(&sandbox.ok(&["review"]), &format!("lessons approve {id}"));
     assert_eq!(sandbox.lesson(&id)["review"], "pending");
+}
+
+#[test]
+fn status_names_the_way_to_lessons_seen_once_and_their_number_holds_during_the_walk() {
+    let sandbox = Sandbox::new();
+    let things = "kettle ladder mirror anchor pillow carpet hammer basket candle saddle funnel wallet";
+    let rules: Vec<_> = things.split(' ').map(|thing| format!("[RULE] Avoid {thing}s")).collect();
+    sandbox.note("2026-03-09", &rules.join("\n\n"));
+    assert_has(&sandbox.ok(&["status"]), "12 lessons. `lessons review --once`");
+    let mut terminal = Terminal::with_flags(&sandbox, &["--once"]);
+    assert_has(&terminal.answer("a"), "(1/10)");
+    assert_has(&terminal.answer("q"), "(2/10)");
+    assert_has(&terminal.end(), "9 items left");
 }

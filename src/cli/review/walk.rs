@@ -37,14 +37,8 @@ struct Walk<'a, 'c> {
     amendment: Amendment,
 }
 
-pub fn run(
-    workspace: &Workspace,
-    with_seen_once: bool,
-    by: Option<&str>,
-    console: &mut Console<'_>,
-) -> Result<Exit> {
-    let load = || Standpoint::load(workspace).map(|standpoint| Standpoint { with_seen_once, ..standpoint });
-    let mut standpoint = load()?;
+pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Console<'_>) -> Result<Exit> {
+    let workspace = standpoint.workspace;
     console.warnings(standpoint.snapshot.warnings());
     phrases::handwritten(console, standpoint.handwritten());
     let mut next = standpoint.first(|_| true)?;
@@ -65,7 +59,8 @@ pub fn run(
             break;
         }
         walk.console.working("review");
-        standpoint = load()?;
+        // Those seen once stay the same, or each answer would let another in.
+        standpoint = Standpoint { seen_once: standpoint.seen_once, ..Standpoint::load(workspace)? };
         next = standpoint.first(|key| !walk.done.contains(&key))?;
     }
     walk.sum_up(next.map_or(0, |(_, left)| left));
