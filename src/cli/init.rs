@@ -102,10 +102,7 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
         let local_file = agent.client().hooks.and_then(|hooks| hooks.local_file);
         let (local, shared): (Vec<_>, Vec<_>) =
             installed.applied.files.iter().map(String::as_str).partition(|file| Some(*file) == local_file);
-        console.paragraph(
-            0,
-            format!("{verb} {}, in files that are yours to commit: {}", agent.name(), shared.join(", ")),
-        );
+        console.paragraph(0, format!("{verb} {}, with no commit, in {}", agent.name(), shared.join(", ")));
         for file in local {
             console.paragraph(
                 2,

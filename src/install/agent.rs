@@ -32,6 +32,18 @@ pub fn run(workspace: &Workspace, agent: Agent, remove: bool) -> Result<Installe
         // The client keeps a person's own approvals in it.
         installed.applied.warnings.extend(repo.exclude(file).err().map(|error| error.in_one_line()));
     }
+    if let Some(repo) = workspace.repo.as_ref().filter(|_| !remove) {
+        let written = installed.applied.files.iter().map(String::as_str);
+        let shared: Vec<_> = written.filter(|file| Some(*file) != local_file).collect();
+        // Git refuses the question for a path beyond a symlink, and the files are written by now.
+        let ignored = repo.ignored(&shared).unwrap_or_default();
+        if !ignored.is_empty() {
+            let (files, name) = (ignored.join(", "), agent.name());
+            installed.applied.warnings.push(format!(
+                "Git ignores {files}, so each other clone needs `lessons install {agent}` to connect {name}"
+            ));
+        }
+    }
     if !remove && !workspace.disk.is_set_up() {
         installed
             .next

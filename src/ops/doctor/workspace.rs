@@ -105,16 +105,20 @@ pub fn unfiled(workspace: &Workspace) -> Finding {
         Err(error) => return Finding::problem("ledger", error.in_one_line(), "make that path readable"),
     };
     let Some(oldest) = filings.iter().map(|filing| workspace.env.day_of(filing.since)).min() else {
-        return Finding::ok("ledger", "no event is unfiled");
+        return Finding::ok("ledger", "every event, such as a lesson sent with a task, is in the repository");
     };
     let count: usize = filings.iter().map(|filing| filing.events).sum();
-    let message =
-        format!("{count} unfiled event{}, since {}", wording::plural(count), dated(workspace, oldest));
+    let message = format!(
+        "{count} event{} (such as a lesson sent with a task) only in this clone, since {}",
+        wording::plural(count),
+        dated(workspace, oldest)
+    );
     match (age(workspace, oldest) > UNFILED_DAYS, workspace.config.review) {
-        _ if !workspace.config.ledger.daily => {
-            Finding::ok("ledger", message + "; they go along when `lessons maintain` next changes a record")
-        }
-        (false, _) => Finding::ok("ledger", message + "; `lessons maintain` files them once a day"),
+        _ if !workspace.config.ledger.daily => Finding::ok(
+            "ledger",
+            message + "; `lessons maintain` commits events when it next changes a lesson",
+        ),
+        (false, _) => Finding::ok("ledger", message + "; `lessons maintain` commits events once a day"),
         (true, crate::config::ReviewMode::Local) => {
             Finding::warning("ledger", message, "run `lessons maintain` on the default branch, daily")
         }

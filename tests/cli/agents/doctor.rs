@@ -22,7 +22,7 @@ fn a_working_set_up_has_no_finding() {
         "it reads AGENTS.md",
         "the last is of 2026-03-09 (yesterday)",
         "the last was on 2026-03-10",
-        "1 unfiled event",
+        "1 event (such as a lesson sent with a task) only in this clone",
         "No problems.",
     ] {
         assert_has(&said, part);
@@ -88,4 +88,15 @@ fn a_rule_that_is_gone_from_its_file_or_fits_no_packet_is_named() {
     assert_has(&sandbox.ok(&["doctor"]), "too long for a packet");
     sandbox.write("AGENTS.md", "# Agents\n");
     assert_has(&problems(&sandbox), "have 1 error");
+}
+
+#[test]
+fn connecting_through_files_that_git_ignores_says_what_other_clones_need() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json(&["install", "claude", "--dry-run"])["warnings"], serde_json::json!([]));
+    sandbox.write(".gitignore", ".claude/settings*\n");
+    assert_has(
+        &sandbox.run(&["install", "claude"]).stderr,
+        "Git ignores .claude/settings.json, so each other clone needs `lessons install claude`",
+    );
 }
