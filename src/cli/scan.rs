@@ -21,7 +21,7 @@ const SECTIONS: [(Status, &str); 7] = [
     (Status::Ready, "Ready to propose"),
     (Status::Held, "Held, as likely repeats of rejected lessons"),
     (Status::Pending, "Pending review"),
-    (Status::Covered, "Covered by a rule file"),
+    (Status::Covered, "Covered, or likely so, by a rule that you wrote"),
     (Status::Approved, "Approved"),
     (Status::Rejected, "Rejected"),
     (Status::Waiting, "Waiting for more days"),
@@ -33,7 +33,7 @@ const SECTIONS: [(Status, &str); 7] = [
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  lessons scan\n  lessons scan --verbose")]
 pub struct Args {
-    /// List every sighting, and each file and item that was passed over, with the reason
+    /// List every sighting, and each file and passage that was passed over, with the reason
     #[arg(long, short)]
     verbose: bool,
 }
@@ -73,10 +73,13 @@ fn text(console: &mut Console<'_>, scanned: &Scanned, verbose: bool) {
         count(scanned.candidates.len(), "lesson"),
         count(scanned.notes, "note")
     ));
-    let passed = [(scanned.files_passed_over, "file"), (scanned.items_passed_over, "item")];
+    let passed = [(scanned.files_passed_over, "file"), (scanned.items_passed_over, "passage")];
     let passed: Vec<_> = passed.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(*n, noun)).collect();
     if !verbose && !passed.is_empty() {
-        console.line(format!("Passed over {}; `lessons scan --verbose` says why.", passed.join(" and ")));
+        console.line(format!(
+            "No lesson was taken from {}; `lessons scan --verbose` says why.",
+            passed.join(" and ")
+        ));
     }
     console.warnings(&scanned.warnings);
     scanned.hints.iter().chain(&scanned.unread.advice()).for_each(|hint| console.hint(hint));

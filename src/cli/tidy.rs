@@ -3,9 +3,12 @@
 use super::phrases::{self, count};
 use super::{By, Console, Context, DryRun, Exit, Style};
 use crate::error::Result;
-use crate::ops::tidy::{self, Choice, Tidied};
+use crate::ops::tidy::{self, Choice, Measured, Tidied};
 use crate::text::wording::{self, thousands};
 use crate::tidy::{Code, Finding, Remedy};
+
+/// Without `--all`: how many of the longest rules are listed.
+const LONGEST: usize = 5;
 
 /// See what your rule files cost, and what could go
 ///
@@ -15,6 +18,9 @@ use crate::tidy::{Code, Finding, Remedy};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  lessons tidy\n  lessons tidy --apply 7k3f9q2m --dry-run")]
 pub struct Args {
+    /// List every rule that could be moved, with its id, and not only the longest
+    #[arg(long, conflicts_with_all = ["apply", "keep"])]
+    all: bool,
     /// Commit the remedy of the finding with this key
     #[arg(long, value_name = "KEY")]
     apply: Option<String>,
@@ -29,13 +35,15 @@ pub struct Args {
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     let answer = args.apply.map(|key| (key, Choice::Remedy)).or(args.keep.map(|key| (key, Choice::Keep)));
-    let Some((key, choice)) = answer else { return context.emit(&tidy::run(&context.workspace()?)?, text) };
+    let Some((key, choice)) = answer else {
+        return context.emit(&tidy::run(&context.workspace()?)?, |console, it| text(console, it, args.all));
+    };
     let workspace = context.workspace_for(args.mode)?;
     let finding = tidy::find_by_key(&workspace, &key)?;
     context.emit(&tidy::apply(&workspace, &finding, &choice, args.by.by.as_deref())?, phrases::decided)
 }
 
-fn text(console: &mut Console<'_>, tidied: &Tidied) {
+fn text(console: &mut Console<'_>, tidied: &Tidied, lists_all: bool) {
     console.warnings(&tidied.warnings);
     if tidied.files.is_empty() && tidied.findings.is_empty() {
         return console.line("There is no rule file here, such as AGENTS.md or CLAUDE.md.");
@@ -54,6 +62,7 @@ fn text(console: &mut Console<'_>, tidied: &Tidied) {
         .iter()
         .filter(|gauge| gauge.is_over())
         .for_each(|gauge| console.line(Style::Bad.paint(format!("  {gauge}; the rest is cut off"))));
+    longest(console, &tidied.rules, if lists_all { usize::MAX } else { LONGEST });
     for finding in &tidied.findings {
         console.line("");
         show(console, finding);
@@ -78,6 +87,35 @@ fn text(console: &mut Console<'_>, tidied: &Tidied) {
         console.hint("`lessons review` shows each as a diff, and commits the ones that you accept");
     }
     console.hint("`lessons reflect --rules` has your agent look for duplicates and conflicts in other words");
+}
+
+/// Whether a rule is worth its room is for its author to say, so these are no findings.
+fn longest(console: &mut Console<'_>, rules: &[Measured], most: usize) {
+    if rules.is_empty() {
+        return;
+    }
+    let rest = if rules.len() > most {
+        format!(" ({most} of {}; --all lists each)", rules.len())
+    } else {
+        String::new()
+    };
+    console.line(format!("\n{}{}", Style::Strong.paint("Your longest rules"), Style::Faint.paint(rest)));
+    let row = |Measured { rule, characters }: &Measured| {
+        vec![
+            Style::Id.paint(rule.id),
+            format!("{:>5} characters", thousands(*characters)),
+            Style::Faint.paint(wording::place(&rule.path, rule.line)),
+            wording::shorten(&rule.text, 100),
+        ]
+    };
+    console.table(2, rules.iter().take(most).map(row));
+    let ways = [
+        ("lessons edit ID --to packet", "Have our hook send it only with the tasks that it fits"),
+        ("lessons retire ID --reason \"…\"", "Take it out"),
+    ];
+    console.line("");
+    console
+        .wrapped_table(2, ways.map(|(command, what)| vec![Style::Command.paint(command), what.to_owned()]));
 }
 
 pub fn show(console: &mut Console<'_>, Finding { code, rule, message, .. }: &Finding) {

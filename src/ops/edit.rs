@@ -99,6 +99,7 @@ pub(super) fn guarding(
     let is_tried = !after.guard.is_empty() && (old != does || edits.guard.try_on_sessions);
     let past = is_tried.then(|| trial::past(workspace, after, edits.guard.try_on_sessions)).transpose()?;
     if is_tried && Rule::of(after, workspace.is_personal).guards_at(Checkpoint::Tool) {
+        writer.warnings.extend(trial::against_rules(workspace, &writer.snapshot, after));
         let used = agents::used(&|path| workspace.disk.root.join(path).exists());
         let unstopped = used.into_iter().filter(|agent| !agent.can_deny());
         writer.warnings.extend(unstopped.map(|agent| {

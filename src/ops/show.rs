@@ -128,7 +128,7 @@ fn candidate_needs(candidate: &Candidate, review: ReviewMode) -> String {
             format!("nothing, as a rule file says it already; `lessons propose {id}` queues it all the same")
         }
         (Status::Covered, _) => format!(
-            "your rule did not prevent this; `lessons edit {id}` rewords it with --text, or guards it with --deny-command"
+            "nothing, as your own rule says it; if that gets broken, `lessons edit {id}` rewords it with --text, or guards it with --deny-command"
         ),
         (Status::Ready, _) if review != ReviewMode::PullRequest => {
             format!("`lessons propose` or the next `{proposer}` queues it")

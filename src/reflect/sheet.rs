@@ -147,21 +147,26 @@ pub struct Work<'a> {
 }
 
 impl Work<'_> {
-    /// The newest unread lines, and when none are left, the lessons that they gave.
+    /// The rules if they were asked for, then the newest unread lines, and last the lessons that those gave.
     pub fn next_sheet(&self, size: Size) -> Option<Sheet> {
-        self.read_sheet(size).or_else(|| self.comparing_sheet(size))
-    }
-
-    fn comparing_sheet(&self, size: Size) -> Option<Sheet> {
-        self.group_sheet(Kind::Group, size).or_else(|| self.group_sheet(Kind::Rules, size))
+        self.group_sheet(Kind::Rules, size)
+            .or_else(|| self.read_sheet(size))
+            .or_else(|| self.group_sheet(Kind::Group, size))
     }
 
     /// How many sheets are left, and how many characters they have. What a reader will find is not
     /// known yet, so this takes every sheet to have its full share of known lessons.
     pub fn estimate(&self, unread: &Unread, size: Size) -> (usize, usize) {
-        if unread.characters == 0 {
-            return self.comparing_sheet(size).map_or((0, 0), |sheet| (1, sheet.text.chars().count()));
-        }
+        let measure =
+            |kind| self.group_sheet(kind, size).map_or((0, 0), |sheet| (1, sheet.text.chars().count()));
+        let (for_rules, for_notes) = (
+            measure(Kind::Rules),
+            if unread.characters == 0 { measure(Kind::Group) } else { Self::to_read(unread, size) },
+        );
+        (for_rules.0 + for_notes.0, for_rules.1 + for_notes.1)
+    }
+
+    fn to_read(unread: &Unread, size: Size) -> (usize, usize) {
         let copies = if matches!(size, Size::JsonBytes(_)) { 3 } else { 1 };
         let rows = unread.characters + unread.characters / LINE_NUMBERS_IN_ROWS;
         let room = size.most().saturating_sub(READ.len() + size.most() / KNOWN_ON_READ_SHEET);

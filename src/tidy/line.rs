@@ -33,6 +33,14 @@ impl Line<'_> {
         self.written.map_or(Form::Bullet, |written| written.passage.form)
     }
 
+    /// Whether it is an order that every task loads, and that means the same in another place.
+    pub fn is_movable(&self) -> bool {
+        self.is_instruction()
+            && self.file.is_some_and(File::is_always_loaded)
+            && !matches!(self.form(), Form::Step | Form::TableRow)
+            && self.written.is_none_or(|written| !written.passage.introduces)
+    }
+
     pub fn path(&self) -> String {
         self.file.map_or_else(|| record_file::path(self.id), |file| file.path.clone())
     }
@@ -43,7 +51,7 @@ impl Line<'_> {
         passage.into_iter().flat_map(|it| [Some(&*it.heading), it.introduction.as_deref()]).flatten()
     }
 
-    pub(super) fn rule(&self) -> Rule {
+    pub fn rule(&self) -> Rule {
         let place = self.written.map(Written::place);
         Rule { id: self.id, path: self.path(), line: self.line, text: self.text.to_owned(), place }
     }

@@ -6,6 +6,7 @@ pub mod dead;
 pub mod kept;
 mod line;
 pub mod narrow;
+pub mod ordered;
 pub mod pairs;
 mod references;
 pub mod suggest;

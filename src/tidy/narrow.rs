@@ -3,7 +3,6 @@
 use super::references::{self, Kind};
 use super::{Code, Finding, Line, Remedy, dead};
 use crate::agents::Agent;
-use crate::formats::handwritten::Form;
 use crate::formats::scope::{Format, Scope};
 use crate::rules::words::{List, Scan};
 use crate::text::markdown::{Span, spans};
@@ -17,9 +16,7 @@ const FEWEST_FILES: usize = 20;
 /// `tracked` are the repository's files, sorted.
 pub fn find(lines: &[Line<'_>], tracked: &[String]) -> Vec<Finding> {
     let finding = |line: &Line<'_>| {
-        let is_movable = !matches!(line.form(), Form::Step | Form::TableRow)
-            && line.written.is_none_or(|written| !written.passage.introduces);
-        if !(line.is_instruction() && is_movable && line.file?.is_always_loaded()) {
+        if !line.is_movable() {
             return None;
         }
         let paths = match line.record.filter(|record| !record.paths.is_empty()) {

@@ -8,11 +8,13 @@ use super::tool::SeenFrom;
 use super::{Guards, breaches_in};
 use crate::edge::transcripts;
 use crate::error::Result;
+use crate::files::Snapshot;
 use crate::guard::{Act, Breach, Effects, Judge, Rule};
 use crate::lesson::{Checkpoint, Id, Record};
 use crate::sessions::PastKind;
 use crate::text::{secrets, wording};
-use crate::workspace::{Stores, Workspace};
+use crate::tidy;
+use crate::workspace::{Stores, Workspace, rules};
 
 const SAMPLES: usize = 3;
 
@@ -112,4 +114,35 @@ pub fn past(workspace: &Workspace, record: &Record, with_sessions: bool) -> Resu
         });
     }
     Ok(past)
+}
+
+/// The warning that the guard of `record` stops commands which other rules name.
+pub fn against_rules(workspace: &Workspace, snapshot: &Snapshot, record: &Record) -> Option<String> {
+    if record.guard.commands.is_empty() {
+        return None;
+    }
+    let (rule, config, disk) =
+        (Rule::of(record, workspace.is_personal), || &workspace.config, &workspace.disk);
+    let (mut judge, rules) = (Judge::new([&rule], &config), rules::load(workspace, disk, snapshot));
+    let mut is_stopped = |command: &&str| {
+        let act = Act::Shell { line: (*command).to_owned(), dir: None };
+        let breaches = judge.call(&Effects::of(&[act], &SeenFrom { disk, dir: &disk.root }));
+        breaches.iter().any(|breach| breach.cause.path().is_none())
+    };
+    let lines = tidy::lines(&rules, &snapshot.records, disk);
+    let others = lines.iter().filter(|line| record.ids().all(|id| id != line.id));
+    let stopped: Vec<_> = others
+        .filter_map(|line| Some((line, tidy::ordered::commands(line).into_iter().find(&mut is_stopped)?)))
+        .collect();
+    let (line, command) = stopped.first()?;
+    let more = match stopped.len() - 1 {
+        0 => String::new(),
+        more => format!(", and commands on {more} more line{} of your rules", wording::plural(more)),
+    };
+    Some(format!(
+        "this guard also fires on `{}`, which {} names{more}; change those lines, or narrow the guard with `lessons edit {} --deny-command …`",
+        wording::shorten(command, 60),
+        wording::place(&line.path(), line.line),
+        record.id
+    ))
 }

@@ -2,6 +2,7 @@
 
 mod remedy;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 pub use remedy::{Choice, apply, find_by_key, suggested_guard};
@@ -30,6 +31,8 @@ pub struct Tidied {
     pub kept: usize,
     /// The characters that all the remedies together would take out.
     pub saves: usize,
+    /// The rules that every task loads and that could be moved, the longest first.
+    pub rules: Vec<Measured>,
     pub files: Vec<File>,
     pub agents: Vec<Cost>,
     pub sizes: Vec<Gauge>,
@@ -43,6 +46,13 @@ pub struct File {
     pub characters: Option<usize>,
     pub rules: usize,
     pub loaded: Vec<Loaded>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Measured {
+    #[serde(flatten)]
+    pub rule: tidy::Rule,
+    pub characters: usize,
 }
 
 /// What one agent loads for every task.
@@ -78,10 +88,15 @@ pub fn run(workspace: &Workspace) -> Result<Tidied> {
     };
     let lines: BTreeSet<_> =
         findings.iter().map(|it| (&it.rule.path, it.rule.line, it.rule.id, it.saves)).collect();
+    let told = tidy::lines(rules, &standpoint.snapshot.records, &workspace.disk);
+    let measure = |line: &tidy::Line<'_>| Measured { rule: line.rule(), characters: line.characters };
+    let mut movable: Vec<_> = told.iter().filter(|line| line.is_movable()).map(measure).collect();
+    movable.sort_by_key(|it| Reverse(it.characters));
     Ok(Tidied {
         saves: lines.iter().map(|(.., saves)| saves).sum(),
         findings,
         kept,
+        rules: movable,
         files: rules.files.iter().map(file).collect(),
         agents: rules.agents.iter().filter_map(cost).collect(),
         sizes: workspace.gauges(&workspace.disk, &standpoint.snapshot),

@@ -194,3 +194,41 @@ fn a_line_that_also_names_what_exists_is_not_offered_for_removal() {
         findings(&sandbox, "dead-reference").iter().map(|it| it["remedy"].clone()).collect();
     assert_eq!(remedies, [json!(null), json!({ "action": "remove" })]);
 }
+
+#[test]
+fn the_rules_are_compared_before_unread_notes() {
+    let sandbox = project();
+    sandbox.note("2026-03-09", "The export was empty again");
+    let (plain, with_rules) = (sandbox.json(&["reflect"]), sandbox.json(&["reflect", "--rules"]));
+    assert_eq!((&plain["sheet"]["kind"], &with_rules["sheet"]["kind"]), (&json!("read"), &json!("rules")));
+    assert_eq!(with_rules["sheets"], plain["sheets"].as_u64().unwrap() + 1);
+}
+
+#[test]
+fn the_longest_rule_is_listed_with_an_id_that_shortens_the_file() {
+    let sandbox = project();
+    let longest = sandbox.json(&["tidy"])["rules"][0].clone();
+    assert_eq!((&longest["line"], &longest["path"]), (&json!(6), &json!("CLAUDE.md")));
+    let id = longest["id"].as_str().unwrap();
+    assert_has(&sandbox.ok(&["tidy"]), &format!("(5 of 8; --all lists each)\n  {id}"));
+    assert_eq!(sandbox.ok(&["tidy", "--all"]).matches(" characters  CLAUDE.md:").count(), 8);
+    sandbox.ok(&["edit", id, "--to", "packet"]);
+    let saved = RULES.len() - sandbox.read("CLAUDE.md").len();
+    assert_eq!(longest["characters"], saved);
+    assert_has(&sandbox.ok(&["inject", "--task", "Prepare the release"]), "scripts/build.sh");
+}
+
+#[test]
+fn a_guard_that_stops_what_other_rules_order_says_so() {
+    let sandbox = project();
+    let ordering =
+        "# Rules\n\n- Never run `npm publish`.\n- Run `npm run build` first.\n\n```sh\nnpm test\n```\n";
+    sandbox.write("CLAUDE.md", ordering);
+    sandbox.commit_all("Build with npm");
+    let warnings = |pattern| {
+        sandbox.json(&["add", "Use `pnpm`; `npm` is slow", "--deny-command", pattern, "--dry-run"])["warnings"].to_string()
+    };
+    assert_has(&warnings("npm"), "`npm run build`, which CLAUDE.md:4 names, and commands on 1 more line");
+    assert_has(&warnings("npm test"), "`npm test`, which CLAUDE.md:7 names;");
+    assert_lacks(&warnings("npm publish"), "also fires");
+}
