@@ -86,9 +86,9 @@ fn verdict(console: &mut Console<'_>, tried: &Tried) {
     }
     if tried.guards.is_empty() {
         console.line(format!(
-            "{}: it breaks none of {} in force.",
+            "{}: no guard stops it ({} in force).",
             Style::Good.paint("Allowed"),
-            count(tried.in_force, "guard")
+            tried.in_force
         ));
     }
 }

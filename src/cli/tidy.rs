@@ -95,7 +95,7 @@ fn longest(console: &mut Console<'_>, rules: &[Measured], most: usize) {
         return;
     }
     let rest = if rules.len() > most {
-        format!(" ({most} of {}; --all lists each)", rules.len())
+        format!(" ({most} of the {} that can be moved; --all lists each)", rules.len())
     } else {
         String::new()
     };

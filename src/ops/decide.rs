@@ -278,9 +278,9 @@ pub fn commit(
                 .hint("add `--to packet`: the lesson then reaches the tasks that it fits, and takes no room in a file")
                 .hint(format!("or retire a rule first; or add `--to {file}` to write it there all the same")));
         }
-        writer
-            .warnings
-            .push(format!("{gauge}, so part of it is cut off; `--to packet` takes no room in a file"));
+        writer.warnings.push(format!(
+            "{gauge}, so part of it is cut off, perhaps with this rule; `--to packet` takes no room in a file"
+        ));
     }
     let applied = writer.change(changes, operator.sign(message(changes)))?;
     Ok(Decided {

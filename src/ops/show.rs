@@ -125,7 +125,10 @@ fn candidate_needs(candidate: &Candidate, review: ReviewMode) -> String {
         }
         (Status::Covered, _) if candidate.sightings.is_empty() => "nothing: it is yours to edit".to_owned(),
         (Status::Covered, Some(rule)) if rule.id != id => {
-            format!("nothing, as a rule file says it already; `lessons propose {id}` queues it all the same")
+            format!(
+                "nothing, as {} in a rule file seems to say it; if it does not, `lessons propose {id}` queues this one",
+                rule.id
+            )
         }
         (Status::Covered, _) => format!(
             "nothing, as your own rule says it; if that gets broken, `lessons edit {id}` rewords it with --text, or guards it with --deny-command"

@@ -90,6 +90,19 @@ pub fn lines<'a>(rules: &'a Rules, records: &'a [Record], source: &dyn Source) -
     lines
 }
 
+/// The movable lines, the longest first. One sentence of several is left out, as it may lean on the others.
+pub fn longest<'l, 'a>(lines: &'l [Line<'a>]) -> Vec<&'l Line<'a>> {
+    let paragraph = |line: &Line<'a>| {
+        line.written.filter(|_| line.form() == Form::Sentence).map(|it| (&it.path, it.passage.container))
+    };
+    let mut sentences = FxHashMap::<_, usize>::default();
+    lines.iter().filter_map(paragraph).for_each(|it| *sentences.entry(it).or_default() += 1);
+    let is_whole = |line: &Line<'a>| paragraph(line).is_none_or(|it| sentences[&it] == 1);
+    let mut found: Vec<_> = lines.iter().filter(|line| line.is_movable() && is_whole(line)).collect();
+    found.sort_by_key(|line| std::cmp::Reverse(line.characters));
+    found
+}
+
 /// The real path of a rule file, and the line and length of each rule in its block.
 fn our_lines(source: &dyn Source, name: &str) -> (String, FxHashMap<Id, (usize, usize)>) {
     let bytes = source.read(name).ok().flatten().unwrap_or_default();

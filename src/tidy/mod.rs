@@ -11,7 +11,7 @@ pub mod pairs;
 mod references;
 pub mod suggest;
 
-pub use line::{Line, lines};
+pub use line::{Line, lines, longest};
 use serde::Serialize;
 
 use crate::formats::handwritten::Place;

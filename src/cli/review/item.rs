@@ -116,7 +116,7 @@ fn places<'a>(console: &mut Console<'_>, seen: impl Iterator<Item = (Option<Day>
 /// How near it is, what was decided on it, and the signs that it says something else.
 fn standing(near: &Neighbour) -> String {
     let status = match near.status {
-        Status::Covered => "your own rule".to_owned(),
+        Status::Covered => "covered by a rule file".to_owned(),
         status => status.to_string(),
     };
     let place = near.place.as_ref().map(|place| format!(", in {place}")).unwrap_or_default();

@@ -2,7 +2,6 @@
 
 mod remedy;
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 pub use remedy::{Choice, apply, find_by_key, suggested_guard};
@@ -90,13 +89,11 @@ pub fn run(workspace: &Workspace) -> Result<Tidied> {
         findings.iter().map(|it| (&it.rule.path, it.rule.line, it.rule.id, it.saves)).collect();
     let told = tidy::lines(rules, &standpoint.snapshot.records, &workspace.disk);
     let measure = |line: &tidy::Line<'_>| Measured { rule: line.rule(), characters: line.characters };
-    let mut movable: Vec<_> = told.iter().filter(|line| line.is_movable()).map(measure).collect();
-    movable.sort_by_key(|it| Reverse(it.characters));
     Ok(Tidied {
         saves: lines.iter().map(|(.., saves)| saves).sum(),
         findings,
         kept,
-        rules: movable,
+        rules: tidy::longest(&told).into_iter().map(measure).collect(),
         files: rules.files.iter().map(file).collect(),
         agents: rules.agents.iter().filter_map(cost).collect(),
         sizes: workspace.gauges(&workspace.disk, &standpoint.snapshot),

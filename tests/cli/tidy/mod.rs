@@ -210,7 +210,7 @@ fn the_longest_rule_is_listed_with_an_id_that_shortens_the_file() {
     let longest = sandbox.json(&["tidy"])["rules"][0].clone();
     assert_eq!((&longest["line"], &longest["path"]), (&json!(6), &json!("CLAUDE.md")));
     let id = longest["id"].as_str().unwrap();
-    assert_has(&sandbox.ok(&["tidy"]), &format!("(5 of 8; --all lists each)\n  {id}"));
+    assert_has(&sandbox.ok(&["tidy"]), &format!("(5 of the 8 that can be moved; --all lists each)\n  {id}"));
     assert_eq!(sandbox.ok(&["tidy", "--all"]).matches(" characters  CLAUDE.md:").count(), 8);
     sandbox.ok(&["edit", id, "--to", "packet"]);
     let saved = RULES.len() - sandbox.read("CLAUDE.md").len();
@@ -231,4 +231,16 @@ fn a_guard_that_stops_what_other_rules_order_says_so() {
     assert_has(&warnings("npm"), "`npm run build`, which CLAUDE.md:4 names, and commands on 1 more line");
     assert_has(&warnings("npm test"), "`npm test`, which CLAUDE.md:7 names;");
     assert_lacks(&warnings("npm publish"), "also fires");
+}
+
+#[test]
+fn a_sentence_is_listed_to_be_moved_only_if_it_is_its_whole_paragraph() {
+    let sandbox = project();
+    sandbox.write(
+        "CLAUDE.md",
+        "The mocks are gone. Always use fakes in their place.\n\nNever commit on a Friday.\n",
+    );
+    let tidied = sandbox.json(&["tidy"]);
+    let lines: Vec<_> = tidied["rules"].as_array().unwrap().iter().map(|it| &it["line"]).collect();
+    assert_eq!((lines, &tidied["files"][0]["rules"]), (vec![&json!(3)], &json!(2)));
 }
