@@ -72,6 +72,12 @@ pub enum Key {
 }
 
 impl Item {
+    /// The lesson or rule that it is about.
+    pub fn lesson(&self) -> Id {
+        let (Key::Request(id) | Key::Question(id, _) | Key::Finding(id, _)) = self.key();
+        id
+    }
+
     pub fn key(&self) -> Key {
         match self {
             Self::Request { waiting, .. } => Key::Request(waiting.id),
@@ -129,7 +135,7 @@ impl<'a> Standpoint<'a> {
             requests,
             questions,
             handwritten: self.handwritten(),
-            findings: self.findings(survey, active).0,
+            findings: self.findings(&self.lines(), survey, active).0,
         }
     }
 
@@ -157,7 +163,7 @@ impl<'a> Standpoint<'a> {
         let (mut requests, mut questions) = (self.requests(&survey), self.questions(&survey));
         requests.retain(|record| wanted(Key::Request(record.id)));
         questions.retain(|question| wanted(Key::Question(question.id, question.other.id)));
-        let (mut findings, _) = self.findings(&survey, &self.in_force(&survey)?);
+        let (mut findings, _) = self.findings(&self.lines(), &survey, &self.in_force(&survey)?);
         findings.retain(|finding| wanted(finding_key(finding)));
         let left = requests.len() + findings.len() + questions.len();
         if let Some(record) = requests.into_iter().next() {
@@ -233,11 +239,10 @@ impl<'a> Standpoint<'a> {
 /// Whether an answer would still mean what it meant when `item` was shown. No lock is held while a
 /// person reads, and approving a request that has been withdrawn would do something else.
 pub fn stands(workspace: &Workspace, item: &Item) -> Result<bool> {
-    let (Key::Request(id) | Key::Question(id, _) | Key::Finding(id, _)) = item.key();
     Ok(
         match (
             item,
-            Standpoint { seen_once: vec![id], ..Standpoint::load(workspace)? }
+            Standpoint { seen_once: vec![item.lesson()], ..Standpoint::load(workspace)? }
                 .first(|key| key == item.key())?,
         ) {
             (

@@ -156,7 +156,7 @@ impl Walk<'_, '_> {
     }
 
     fn act(&mut self, item: &Item, act: Act) -> Result<Turn> {
-        let (Key::Request(id) | Key::Question(id, _) | Key::Finding(id, _)) = item.key();
+        let id = item.lesson();
         match (act, item) {
             (Act::Approve, _) => self.answer(item, id, &Answer::Approve(self.amendment.clone()), "approved"),
             (Act::Reject, _) => match ask::line(self.console, "Reason (empty goes back):") {

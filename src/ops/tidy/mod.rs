@@ -65,7 +65,8 @@ pub struct Cost {
 pub fn run(workspace: &Workspace) -> Result<Tidied> {
     let standpoint = Standpoint::load(workspace)?;
     let (survey, rules) = (standpoint.survey(), &standpoint.knowledge.rules);
-    let (findings, kept) = standpoint.findings(&survey, &standpoint.in_force(&survey)?);
+    let told = standpoint.lines();
+    let (findings, kept) = standpoint.findings(&told, &survey, &standpoint.in_force(&survey)?);
     let cost = |agent: &Agent| {
         let always = rules.files.iter().filter(|file| file.scope_for(*agent) == Some(&Scope::Always));
         let characters = always.clone().filter_map(|file| file.characters).sum();
@@ -87,7 +88,6 @@ pub fn run(workspace: &Workspace) -> Result<Tidied> {
     };
     let lines: BTreeSet<_> =
         findings.iter().map(|it| (&it.rule.path, it.rule.line, it.rule.id, it.saves)).collect();
-    let told = tidy::lines(rules, &standpoint.snapshot.records, &workspace.disk);
     let measure = |line: &tidy::Line<'_>| Measured { rule: line.rule(), characters: line.characters };
     Ok(Tidied {
         saves: lines.iter().map(|(.., saves)| saves).sum(),
@@ -124,11 +124,19 @@ impl Standpoint<'_> {
         Ok(Active { assessed: track.assess(workspace, &records, knowledge, survey)?, records, track })
     }
 
+    pub fn lines(&self) -> Vec<tidy::Line<'_>> {
+        tidy::lines(&self.knowledge.rules, &self.snapshot.records, &self.workspace.disk)
+    }
+
     /// The worst kind first, and how many more were answered with "keep it".
-    pub fn findings(&self, survey: &Survey<'_>, active: &Active) -> (Vec<Finding>, usize) {
+    pub fn findings(
+        &self,
+        lines: &[tidy::Line<'_>],
+        survey: &Survey<'_>,
+        active: &Active,
+    ) -> (Vec<Finding>, usize) {
         let Self { workspace, snapshot, knowledge, .. } = self;
         let (config, disk) = (&workspace.config, &workspace.disk);
-        let lines = tidy::lines(&knowledge.rules, &snapshot.records, disk);
         let certain = Certain::new(&snapshot.records, &knowledge.verdicts);
         let inputs = pairs::Inputs {
             matcher: &knowledge.matcher,
@@ -136,16 +144,16 @@ impl Standpoint<'_> {
             certain: &certain,
             judged: &knowledge.readings.pairs,
         };
-        let mut findings = tidy::broken::find(&lines, breaches(survey, active), config.lifecycle.debt.into());
-        findings.extend(pairs::find(&lines, &inputs));
+        let mut findings = tidy::broken::find(lines, breaches(survey, active), config.lifecycle.debt.into());
+        findings.extend(pairs::find(lines, &inputs));
         let tracked = workspace
             .repo
             .as_ref()
             .filter(|_| !lines.is_empty())
             .and_then(|repo| repo.tracked(|_| true).ok());
         if let Some(version) = tracked.and_then(|tracked| Version::new(workspace, disk, tracked, &[])) {
-            findings.extend(tidy::dead::find(&lines, &version));
-            findings.extend(tidy::narrow::find(&lines, tidy::dead::Project::tracked(&version)));
+            findings.extend(tidy::dead::find(lines, &version));
+            findings.extend(tidy::narrow::find(lines, tidy::dead::Project::tracked(&version)));
         }
         // A line that goes needs no narrower place.
         let going: BTreeSet<_> = findings
