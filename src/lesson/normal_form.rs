@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::marks;
-use crate::text::markdown::{Span, spans};
+use crate::text::markdown::{Span, spans, unticked};
 use crate::text::wording::{clean, is_cjk};
 
 /// The form in which two wordings are certainly one lesson. Ids hash it, so it is frozen.
@@ -21,7 +21,7 @@ pub fn normalise(text: &str) -> String {
     let mut key = String::with_capacity(text.len());
     for span in spans(text) {
         match span {
-            Span::Code(code) => key.push_str(code.trim_matches('`').trim()),
+            Span::Code(code) => key.push_str(unticked(code)),
             Span::Prose(prose) => prose.split_inclusive(' ').for_each(|word| fold(word, &mut key)),
         }
     }

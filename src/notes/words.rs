@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Settings;
 use crate::lesson::vocabulary;
 use crate::text::phrases::{self, Hit, Phrases};
-use crate::text::wording::is_cjk;
+use crate::text::wording::{count_cjk, is_cjk};
 use crate::text::words;
 
 vocabulary! {
@@ -159,7 +159,7 @@ pub fn length(text: &str) -> usize {
         .split(|c: char| c.is_whitespace() || is_cjk(c))
         .filter(|word| !is_blank(word) || [">", "≠", "=", "!="].contains(word))
         .count();
-    spaced + text.chars().filter(|c| is_cjk(*c)).count().div_ceil(2)
+    spaced + count_cjk(text).div_ceil(2)
 }
 
 #[cfg(test)]

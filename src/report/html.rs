@@ -45,7 +45,7 @@ pub fn render(page: &impl Serialize) -> String {
 fn prose(text: &str) -> Value {
     let span = |span| match span {
         Span::Prose(words) => HtmlEscape(words).to_string(),
-        Span::Code(code) => format!("<code>{}</code>", HtmlEscape(code.trim_matches('`').trim())),
+        Span::Code(code) => format!("<code>{}</code>", HtmlEscape(markdown::unticked(code))),
     };
     Value::from_safe_string(markdown::spans(&wording::clean(text)).into_iter().map(span).collect())
 }

@@ -22,6 +22,11 @@ pub enum Span<'a> {
     Code(&'a str),
 }
 
+/// What a `Span::Code` holds, without its backticks and the spaces within them.
+pub fn unticked(code: &str) -> &str {
+    code.trim_matches('`').trim()
+}
+
 /// Splits lesson text at its code spans.
 pub fn spans(text: &str) -> Vec<Span<'_>> {
     let mut runs: Vec<Range<usize>> = Vec::new();

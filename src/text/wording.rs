@@ -28,6 +28,10 @@ pub fn is_cjk(c: char) -> bool {
     matches!(c, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}')
 }
 
+pub fn count_cjk(text: &str) -> usize {
+    text.chars().filter(|c| is_cjk(*c)).count()
+}
+
 /// The start of `text`, at most `most` characters long, with `…` where it was cut.
 pub fn shorten(text: &str, most: usize) -> String {
     if text.chars().count() <= most {

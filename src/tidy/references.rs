@@ -1,6 +1,6 @@
 //! The paths, package scripts and make targets that a line names.
 
-use crate::text::markdown::{Span, spans};
+use crate::text::markdown::{Span, spans, unticked};
 
 /// The endings by which a word is known for a file. Without a list, `user.name` would be one.
 const EXTENSIONS: &str = "md mdx mdc txt rst adoc json jsonc jsonl yaml yml toml ini cfg conf xml csv lock sql \
@@ -43,7 +43,7 @@ pub fn find(text: &str, is_command: bool) -> Vec<Reference> {
     for span in if is_command { vec![Span::Code(text)] } else { spans(text) } {
         let (Span::Code(part) | Span::Prose(part)) = span;
         let named = match span {
-            Span::Code(code) => in_code(code.trim_matches('`').trim(), is_command),
+            Span::Code(code) => in_code(unticked(code), is_command),
             Span::Prose(prose) => prose.split([' ', '，', '。', '、', '：']).filter_map(in_prose).collect(),
         };
         for (kind, name) in named {

@@ -3,7 +3,7 @@
 use crate::guard::Pattern;
 use crate::lesson::Guard;
 use crate::rules::words::{List, Scan};
-use crate::text::markdown::{Span, spans};
+use crate::text::markdown::{Span, spans, unticked};
 
 /// How many words may stand between "never" and what it forbids, as in "never edit files in `dist/`".
 const WORDS_BETWEEN: usize = 3;
@@ -18,7 +18,7 @@ pub fn from(title: &str, read: &[String], is_program: &dyn Fn(&str) -> bool) -> 
     };
     for (at, span) in spans.iter().enumerate() {
         let Span::Code(code) = span else { continue };
-        let code = code.trim_matches('`').trim();
+        let code = unticked(code);
         let before = Scan::of(prose(at.checked_sub(1)).rsplit(CLAUSE_ENDS).next().unwrap_or_default());
         let after = Scan::of(prose(Some(at + 1)).split(CLAUSE_ENDS).next().unwrap_or_default());
         if !before.has_near_end(List::Forbids, WORDS_BETWEEN) || after.has(List::Unless) {

@@ -11,7 +11,7 @@ use super::scope::Scope;
 use super::stream::{self, Streamed};
 use crate::lesson::Id;
 use crate::sessions::Passage;
-use crate::text::wording::is_cjk;
+use crate::text::wording::count_cjk;
 
 /// Only the newest this many passages of a workspace are looked at. They are some 2,000 sheets.
 pub const MAX_PASSAGES: usize = 500_000;
@@ -56,7 +56,7 @@ impl Outline {
 impl Entry {
     pub fn of(passage: &Passage) -> Self {
         let second = passage.at.map(Timestamp::as_second);
-        let dense = passage.text.chars().filter(|c| is_cjk(*c)).count();
+        let dense = count_cjk(&passage.text);
         Self { mark: passage.mark, second, characters: passage.text.chars().count(), dense }
     }
 }

@@ -12,6 +12,7 @@ use crate::files::Snapshot;
 use crate::lesson::{Day, Warning};
 use crate::reflect::sheet::Work;
 use crate::reflect::{Known, Line, Marks, Privacy, Sheet, Size, Source, Unread, known_lessons, known_rules};
+use crate::text::wording::count_cjk;
 use crate::workspace::{Knowledge, Workspace};
 
 /// Holds for English prose. Chinese and Japanese take about a token for each character.
@@ -128,9 +129,7 @@ impl Backlog {
         let (sheets, characters) = self.work(read).estimate(&unread, size);
         let notes = self.sources.iter().filter(|source| source.privacy != Privacy::Session);
         let lines = notes.flat_map(|source| source.unread(read, self.since));
-        let dense =
-            lines.flat_map(|line| line.text.chars()).filter(|c| crate::text::wording::is_cjk(*c)).count()
-                + self.dense_in_sessions;
+        let dense = lines.map(|line| count_cjk(&line.text)).sum::<usize>() + self.dense_in_sessions;
         Estimate {
             unread,
             sheets,
