@@ -52,7 +52,12 @@ impl Profile {
 
     /// Whether `other` has each of its words that says anything alone.
     pub fn is_within(&self, other: &Self) -> bool {
-        self.words().all(|word| word.is_light || other.has(word.key))
+        self.words_beyond(other).all(|word| word.is_light)
+    }
+
+    /// Its words that `other` lacks.
+    pub fn words_beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Word<'a>> {
+        self.words().filter(|word| !other.has(word.key))
     }
 
     /// Whether a word that both have is denied by both or by neither, and `other` denies all that this
@@ -69,6 +74,14 @@ impl Profile {
         });
         these.iter().all(|key| those.contains(key))
             && those.iter().all(|key| these.contains(key) || !self.has(*key))
+    }
+
+    /// Whether `other` has a word on which one of its negations bears.
+    pub fn denies_a_word_of(&self, other: &Self) -> bool {
+        Stance::of(&self.tokens).clauses.iter().any(|clause| {
+            let head = clause.denied().iter().map(|at| &self.tokens[*at]).find(|token| !token.is_helper());
+            head.is_some_and(|token| other.has(token.key))
+        })
     }
 
     /// The weight of a content word in this text.

@@ -217,7 +217,7 @@ pub fn label<'a>(text: &'a str, words: &Words) -> Option<(Cue, &'a str)> {
 }
 
 /// "Lesson" of "Lesson (again)".
-fn without_aside(name: &str) -> &str {
+pub fn without_aside(name: &str) -> &str {
     let aside = name.trim_end().strip_suffix([')', '）']).and_then(|open| open.rsplit_once(['(', '（']));
     aside.map_or(name, |(name, _)| name)
 }
@@ -229,7 +229,9 @@ fn announced(name: &Scan) -> Option<Cue> {
         name.around(List::Lessons)
             .any(|(before, after)| is_blank(after) && length(before) < TOPIC_WORDS && !before.contains("'s "))
     };
-    if name.is_qualified(List::Rules) {
+    if name.has(List::Rules)
+        && name.is_made_of(&[List::Rules, List::Labels, List::Remedies, List::Qualifiers])
+    {
         Some(Cue::Rule)
     } else if name.is_qualified(List::Lessons)
         || name.is_qualified(List::Labels)

@@ -4,10 +4,16 @@ use std::ops::Range;
 
 use super::cues::{self, Cue};
 use super::findings::{Findings, Reason};
+use super::front::Front;
 use super::outline::{Block, Kind, Outline};
+use super::speech::Speech;
 use super::untagged::{self, Walk};
 use super::words::{List, Words};
-use super::{dates, sift};
+use super::{dates, sift, speech};
+
+pub fn is_log(path: &str) -> bool {
+    path.starts_with(".learnings/")
+}
 
 /// Reads `.learnings/`. An entry's lesson is its summary, or else its heading; its id and priority
 /// decide nothing.
@@ -70,8 +76,9 @@ fn entry(walk: &mut Walk<'_>, entry: Range<usize>) {
 
 /// Reads a file of `docs/solutions/`. Its lesson is the first advice of its prevention, its title or
 /// its solution, or in bold elsewhere, in that order; failing that, whatever its prevention or title says.
-pub fn read_solution(outline: &Outline, title: Option<&str>, words: &Words, found: &mut Findings) {
+pub fn read_solution(outline: &Outline, front: &Front, words: &Words, found: &mut Findings) {
     let Some(top) = outline.blocks.first() else { return };
+    let title = front.title.as_deref().or(front.description.as_deref());
     let title = title.or((top.kind == Kind::Heading(1)).then(|| outline.text(top))).map(|title| (top, title));
     let under = |list| {
         points(outline, 0..outline.blocks.len(), list, words).take(8).map(|block| {
@@ -96,11 +103,24 @@ pub fn read_solution(outline: &Outline, title: Option<&str>, words: &Words, foun
         )
         .filter(|(_, text)| advises(text));
     let mut walk = Walk { outline, words, has_tags: false, is_write_up: false, dated: false, found };
+    // A memory of another type keeps the state of the project, whose bold lines are orders for one day.
+    let is_about_project =
+        front.kind.as_deref().is_some_and(|kind| ["project", "reference", "user"].contains(&kind));
+
+    if is_about_project {
+        if !title.is_some_and(|(block, text)| {
+            speech::is_standing_advice(text, words) && walk.offer(block, text, Cue::Lessons)
+        }) {
+            found.pass_file(Reason::NoAdvice);
+        }
+        return;
+    }
+    let is_english = speech::is_english(outline.blocks.iter().map(|block| outline.text(block)));
+    let says_something = |text| !is_english || Speech::of_title(text, words) != Speech::Topic;
     // Prevention is often written as a checklist, whose items are no to-dos.
     let offered = prevention
         .chain(advice)
-        .chain(under(List::Prevention))
-        .chain(title)
+        .chain(under(List::Prevention).chain(title).filter(|(_, text)| says_something(text)))
         .any(|(block, text)| walk.offer(&Block { task: false, ..block.clone() }, text, Cue::Lessons));
     if !offered {
         found.pass_file(Reason::NoAdvice);

@@ -196,9 +196,9 @@ impl Findings {
             labelled_rule,
             severity: lesson.severity,
             cites: lesson.cites,
-            former_ids: super::parts::former_id(&lesson.text).into_iter().collect(),
+            former_ids: super::bare::former_id(&lesson.text).into_iter().collect(),
             ..Sighting::new(
-                super::parts::bare(&lesson.text).to_owned(),
+                super::bare::bare(&lesson.text).to_owned(),
                 block.day.filter(|_| !block.recap),
                 Arc::clone(&self.path),
                 block.line,

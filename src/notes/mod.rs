@@ -4,6 +4,7 @@
 //! `tagged` and `untagged` (or `entries`, for the layouts of other tools) pick the lessons.
 
 mod append;
+mod bare;
 mod cues;
 mod dates;
 mod days;
@@ -19,6 +20,7 @@ mod parts;
 mod place;
 mod quoted;
 mod sift;
+mod speech;
 mod tagged;
 #[cfg(test)]
 mod tests;
@@ -110,16 +112,11 @@ fn read_as(layout: Layout, text: &str, words: &Words, with_lines: bool, found: &
     let has_tags = tagged::read(&mut outline, words, found);
     match layout {
         Layout::Daily => untagged::read_note(&outline, words, has_tags, found),
-        Layout::Collection if found.path().starts_with(".learnings/") => {
-            entries::read_log(&outline, words, found)
-        }
+        Layout::Collection if entries::is_log(found.path()) => entries::read_log(&outline, words, found),
         Layout::Collection => untagged::read_collection(&outline, words, found),
-        Layout::Solution | Layout::Memory if !has_tags => entries::read_solution(
-            &outline,
-            front.title.as_deref().or(front.description.as_deref()),
-            words,
-            found,
-        ),
+        Layout::Solution | Layout::Memory if !has_tags => {
+            entries::read_solution(&outline, &front, words, found)
+        }
         Layout::Report if !has_tags => {
             found.reading.read = false;
             found.pass_file(Reason::Report)

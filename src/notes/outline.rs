@@ -151,6 +151,11 @@ impl Outline {
         self.section_from(at).start
     }
 
+    /// The index of the last heading before `at`.
+    pub fn heading_above(&self, at: usize) -> Option<usize> {
+        Some(self.sections[self.sections.partition_point(|section| section.start < at).checked_sub(1)?].start)
+    }
+
     pub fn text(&self, block: &Block) -> &str {
         self.text[block.text.clone()].trim()
     }

@@ -1,24 +1,59 @@
-//! An entry of a lesson file often has parts: a story, a cause, a fix, a lesson. The advice is its lesson.
+//! An entry of a lesson file often has parts: a title, a story, a cause, a fix, a lesson. They are
+//! ranked, and the best stands for the entry.
 
 use std::ops::Range;
 
-use super::cues::{self, Cue};
+use super::cues::{self, Cue, Title};
 use super::findings::{Findings, Reason};
 use super::outline::{Block, Kind, Outline};
+use super::speech::{self, Speech};
 use super::untagged::Walk;
-use super::words::{List, Scan, Words, length};
-use super::{dates, days, sift};
-use crate::lesson::{Id, Sighting, Tag};
+use super::words::{List, Scan, Words};
+use super::{dates, days, entries};
+use crate::lesson::{Sighting, Tag};
 
-/// An entry with more sightings than this is a list of lessons, and no story.
+/// An entry with more sightings than this outside its fields is a list of lessons, and no story.
 const MOST_OF_A_STORY: usize = 5;
+
+/// What a field's name says of its text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Role {
+    /// "Action", which follows from a "Learning".
+    Action,
+    /// "Prevention", "Fix / rule going forward".
+    Conclusion,
+    Lesson,
+    /// Often what was found out, and not yet what to do with it.
+    Learning,
+    Remedy,
+    Summary,
+    /// "What happened", "Mistake".
+    Incident,
+    Background,
+}
+
+/// How well a part stands for its entry, from the worst.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Eq, Ord)]
+enum Rank {
+    /// It is never the lesson.
+    Aside,
+    /// It is all that the entry says.
+    LastResort,
+    Remedy,
+    AdviceInPassing,
+    Labelled,
+    LearningThatAdvises,
+    LessonThatAdvises,
+    Action,
+}
 
 /// A block that is named as a field, by a label or as a heading.
 struct Part<'a> {
-    name: Scan,
+    name: String,
+    role: Role,
     blocks: Range<usize>,
-    /// Its first words, and the block that has them.
-    value: Option<(&'a Block, &'a str)>,
+    /// What follows its name on the same line.
+    value: &'a str,
 }
 
 #[derive(Default)]
@@ -27,234 +62,260 @@ struct Entry<'a> {
     parts: Vec<Part<'a>>,
 }
 
-/// Keeps the advice of each entry in place of its other parts, whose ids become former ids.
+struct File<'a> {
+    outline: &'a Outline,
+    words: &'a Words,
+    is_english: bool,
+    /// It is one of `.learnings/`.
+    is_log: bool,
+}
+
+/// Keeps the lessons of each entry in place of its other parts, whose ids become former ids.
 pub fn keep_advice(outline: &Outline, words: &Words, found: &mut Findings) {
+    let is_english = speech::is_english(outline.blocks.iter().map(|block| outline.text(block)));
+    let file = File { outline, words, is_english, is_log: entries::is_log(found.path()) };
     found.put_in_order();
     let mut unplaced = std::mem::take(&mut found.reading.sightings).into_iter().peekable();
     let line = |at: usize| outline.blocks.get(at).map_or(usize::MAX, |block| block.line);
-    for entry in entries(outline, words) {
+    for entry in file.entries() {
         let own: Vec<_> =
             std::iter::from_fn(|| unplaced.next_if(|seen| seen.line < line(entry.blocks.end))).collect();
         let start = found.count();
-        let is_story = !entry.parts.is_empty()
-            && own.len() <= MOST_OF_A_STORY
-            && own.iter().all(|seen| seen.tag == Tag::Untagged);
-        let outweighed = if is_story {
-            entry.choose(own, outline, words, found)
+        let (mut kept, others) = if file.is_story(&entry, &own) {
+            file.best_parts(&entry, own, found)
         } else {
-            found.reading.sightings.extend(own);
-            Vec::new()
+            own.into_iter().partition(|seen| file.stands_in_list(&entry, seen))
         };
-        if let Some(lesson) = found.reading.sightings.get_mut(start) {
+        if let Some(lesson) = kept.first_mut().filter(|_| !entry.parts.is_empty()) {
             lesson
                 .former_ids
-                .extend(outweighed.iter().flat_map(|seen| seen.former_ids.iter().copied().chain([seen.id])));
+                .extend(others.iter().flat_map(|seen| seen.former_ids.iter().copied().chain([seen.id])));
         }
-        outweighed.iter().for_each(|seen| found.pass(seen.line, Reason::Background, &seen.text));
-        entry.add_last_sighting(start, outline, words, found);
+        let reason =
+            if kept.is_empty() || entry.parts.is_empty() { Reason::NoAdvice } else { Reason::Background };
+        others.iter().for_each(|seen| found.pass(seen.line, reason, &seen.text));
+        found.reading.sightings.extend(kept);
+        file.add_last_sighting(&entry, start, found);
     }
     found.reading.sightings.extend(unplaced);
 }
 
-/// An entry ends at a heading that names no field, and where a field comes a second time.
-fn entries<'a>(outline: &'a Outline, words: &Words) -> Vec<Entry<'a>> {
-    let mut entries = vec![Entry::default()];
-    for (at, block) in outline.blocks.iter().enumerate() {
-        let part = part_at(outline, at, words);
-        let is_repeated = |part: &Part<'_>| {
-            entries
-                .last()
-                .is_some_and(|entry| entry.parts.iter().any(|other| other.name.text == part.name.text))
-        };
-        if part.as_ref().map_or(block.is_heading() || block.kind == Kind::Break, is_repeated) {
-            entries.push(Entry { blocks: at..at, parts: Vec::new() });
+impl Role {
+    fn of(name: &Scan) -> Option<Self> {
+        use List::*;
+        let is_advice = name.is_made_of(&[Remedies, Rules, Labels, Lessons, Prevention, Qualifiers]);
+        let has = |lists: &[List]| lists.iter().any(|list| name.has(*list));
+        Some(match () {
+            () if name.is(Actions) => Self::Action,
+            () if is_advice && has(&[Lessons]) || name.is_qualified(Rules) => Self::Lesson,
+            () if is_advice && has(&[Rules, Prevention]) => Self::Conclusion,
+            () if is_advice && has(&[Remedies]) => Self::Remedy,
+            () if name.is_qualified(Labels) => Self::Learning,
+            () if name.is_qualified(Summaries) => Self::Summary,
+            () if name.is_qualified(Incidents) || name.is_qualified(Mistakes) => Self::Incident,
+            () if name.names_field() => Self::Background,
+            () => return None,
+        })
+    }
+
+    fn holds_remedy(self) -> bool {
+        matches!(self, Self::Action | Self::Conclusion | Self::Remedy)
+    }
+}
+
+impl<'a> File<'a> {
+    /// An entry ends at a heading that names no field, and where a field comes a second time.
+    fn entries(&self) -> Vec<Entry<'a>> {
+        let mut entries = vec![Entry::default()];
+        for (at, block) in self.outline.blocks.iter().enumerate() {
+            let part = self.part_at(at);
+            let is_repeated = |part: &Part<'_>| {
+                entries.last().is_some_and(|entry| entry.parts.iter().any(|other| other.name == part.name))
+            };
+            if part.as_ref().map_or(block.is_heading() || block.kind == Kind::Break, is_repeated) {
+                entries.push(Entry { blocks: at..at, parts: Vec::new() });
+            }
+            if let Some(entry) = entries.last_mut() {
+                entry.blocks.end = at + 1;
+                entry.parts.extend(part);
+            }
         }
-        if let Some(entry) = entries.last_mut() {
-            entry.blocks.end = at + 1;
-            entry.parts.extend(part);
+        entries
+    }
+
+    fn part_at(&self, at: usize) -> Option<Part<'a>> {
+        let (outline, block) = (self.outline, &self.outline.blocks[at]);
+        let (name, value) = match block.kind {
+            // "[LRN-20260402-001] correction" opens an entry.
+            Kind::Heading(2..) if dates::find(outline.text(block)).is_some() => return None,
+            Kind::Heading(2..) => (cues::bare_title(outline.text(block)), ""),
+            // A field that is nested in an item belongs to that item alone.
+            Kind::Item | Kind::Paragraph if block.depth <= 1 => {
+                cues::field(cues::undecorated(outline.text(block)))?
+            }
+            _ => return None,
+        };
+        let name = self.words.scan(Some(cues::without_aside(name)).filter(|name| name.len() <= 60)?);
+        let blocks =
+            at..if value.is_empty() || block.kind == Kind::Item { outline.end_of(at) } else { at + 1 };
+        Some(Part { role: Role::of(&name)?, name: name.text, blocks, value })
+    }
+
+    /// The place of the block that a sighting stands in, and the innermost field that holds that.
+    fn place<'e>(&self, entry: &'e Entry<'a>, seen: &Sighting) -> (usize, Option<&'e Part<'a>>) {
+        let blocks = &self.outline.blocks[entry.blocks.clone()];
+        let at =
+            entry.blocks.start + blocks.partition_point(|block| block.line <= seen.line).saturating_sub(1);
+        (at, entry.parts.iter().rfind(|part| part.blocks.contains(&at)))
+    }
+
+    /// Whether it tells of one occasion, and so has one lesson or one list of remedies.
+    fn is_story(&self, entry: &Entry<'a>, own: &[Sighting]) -> bool {
+        let [first, ..] = &entry.parts[..] else { return false };
+        let top = &self.outline.blocks[entry.blocks.start];
+        let title = self.outline.text(top);
+        let is_one_occasion = entry.parts.len() > 1
+            || self.outline.blocks[first.blocks.start].kind != Kind::Item
+            || dates::find(title).is_some()
+            || matches!(top.kind, Kind::Heading(3..))
+                && cues::title(cues::bare_title(title), self.words) == Title::Other;
+        is_one_occasion
+            && own.iter().all(|seen| seen.tag == Tag::Untagged)
+            && own.iter().filter(|seen| self.place(entry, seen).1.is_none()).count() <= MOST_OF_A_STORY
+    }
+
+    /// Those of the best rank, and the others. An item that gives advice outside any field is a lesson of its own.
+    fn best_parts(
+        &self,
+        entry: &Entry<'a>,
+        mut all: Vec<Sighting>,
+        found: &mut Findings,
+    ) -> (Vec<Sighting>, Vec<Sighting>) {
+        let remedies = self.remedies(entry, &all, found);
+        all.extend(remedies);
+        all.sort_by_key(|seen| seen.line);
+        let best = all.iter().map(|seen| self.rank(entry, seen)).fold(Rank::LastResort, Rank::max);
+        all.into_iter().partition(|seen| {
+            let ((at, part), rank) = (self.place(entry, seen), self.rank(entry, seen));
+            rank == best
+                || rank == Rank::AdviceInPassing
+                    && part.is_none()
+                    && self.outline.blocks[at].kind == Kind::Item
+        })
+    }
+
+    /// The orders in its fields for remedies, where those gave no sighting yet.
+    fn remedies(&self, entry: &Entry<'a>, own: &[Sighting], found: &mut Findings) -> Vec<Sighting> {
+        let (outline, words, start) = (self.outline, self.words, found.count());
+        let mut walk = Walk { outline, words, has_tags: false, is_write_up: false, dated: true, found };
+        for part in entry.parts.iter().filter(|part| part.role.holds_remedy()) {
+            if own.iter().any(|seen| part.blocks.contains(&self.place(entry, seen).0)) {
+                continue;
+            }
+            let (name, below) =
+                (&outline.blocks[part.blocks.start], &outline.blocks[part.blocks.start + 1..part.blocks.end]);
+            let below =
+                below.iter().filter(|block| block.is_prose()).map(|block| (block, outline.text(block)));
+            let mut has_first = false;
+            for (block, text) in Some((name, part.value))
+                .filter(|_| !part.value.is_empty())
+                .into_iter()
+                .chain(below)
+                .take(MOST_OF_A_STORY)
+            {
+                let text = text.trim_end_matches([':', '：']);
+                // After the first order come the steps of this one repair, unless they say "always" or the like.
+                let is_lesson = if has_first {
+                    speech::is_standing_advice(text, words)
+                } else {
+                    speech::is_remedy(text, words)
+                };
+                has_first |= is_lesson && walk.offer(block, text, Cue::Lessons);
+            }
+        }
+        found.reading.sightings.split_off(start)
+    }
+
+    fn rank(&self, entry: &Entry<'a>, seen: &Sighting) -> Rank {
+        let (at, part) = self.place(entry, seen);
+        let block = &self.outline.blocks[at];
+        let has = |role| entry.parts.iter().any(|part| part.role == role);
+        let speech = self.speech(block, seen);
+        let (advises, is_order) = (speech == Speech::Advice, speech::is_remedy(&seen.text, self.words));
+        let says_something = !self.is_english || !matches!(speech, Speech::Story | Speech::Topic);
+        let role = match part.map(|part| part.role) {
+            // A log's summary, or its title in place of one, is given the line of its heading.
+            None if block.is_heading() && (has(Role::Summary) || self.is_log) => Some(Role::Summary),
+            None | Some(Role::Background | Role::Incident)
+                if !block.is_heading() && self.has_label(block) =>
+            {
+                Some(Role::Lesson)
+            }
+            role => role,
+        };
+        match role {
+            Some(Role::Action) if is_order => Rank::Action,
+            Some(Role::Conclusion) if is_order => Rank::LessonThatAdvises,
+            Some(Role::Lesson) if advises => Rank::LessonThatAdvises,
+            Some(Role::Learning) if advises => Rank::LearningThatAdvises,
+            Some(Role::Lesson) => Rank::Labelled,
+            Some(Role::Learning) if says_something => Rank::Labelled,
+            Some(Role::Remedy) if is_order => Rank::Remedy,
+            Some(Role::Summary) | None if advises => Rank::AdviceInPassing,
+            Some(Role::Summary) => Rank::LastResort,
+            Some(Role::Incident) if entry.parts.iter().all(|part| !part.role.holds_remedy()) => {
+                Rank::LastResort
+            }
+            Some(Role::Conclusion) if says_something => Rank::LastResort,
+            None if says_something && !has(Role::Incident) => Rank::LastResort,
+            _ => Rank::Aside,
         }
     }
-    entries
-}
 
-fn part_at<'a>(outline: &'a Outline, at: usize, words: &Words) -> Option<Part<'a>> {
-    let block = &outline.blocks[at];
-    let (name, value) = match block.kind {
-        Kind::Heading(2..) => (cues::bare_title(outline.text(block)), ""),
-        // A field that is nested in an item belongs to that item alone.
-        Kind::Item | Kind::Paragraph if block.depth <= 1 => {
-            cues::field(cues::undecorated(outline.text(block)))?
+    fn speech(&self, block: &Block, seen: &Sighting) -> Speech {
+        let is_title = block.is_heading() && !self.is_log;
+        if is_title { Speech::of_title(&seen.text, self.words) } else { Speech::of(&seen.text, self.words) }
+    }
+
+    fn has_label(&self, block: &Block) -> bool {
+        cues::label(self.outline.text(block), self.words).is_some()
+    }
+
+    /// Under a topic, lesson files also keep what they know of the project. There, only what advises
+    /// or warns is a lesson. Under a date or a heading that names lessons, each item is one.
+    fn stands_in_list(&self, entry: &Entry<'a>, seen: &Sighting) -> bool {
+        let (at, _) = self.place(entry, seen);
+        let block = &self.outline.blocks[at];
+        if !self.is_english || seen.tag != Tag::Untagged || seen.cites.is_some() || self.has_label(block) {
+            return true;
         }
-        _ => return None,
-    };
-    let name = Some(name)
-        .filter(|name| name.len() <= 60)
-        .map(|name| words.scan(name))
-        .filter(|name| name.names_field() || is_remedy(name))?;
-    let blocks = at..if value.is_empty() || block.kind == Kind::Item { outline.end_of(at) } else { at + 1 };
-    let below = outline.blocks[at + 1..blocks.end]
-        .iter()
-        .find(|block| block.is_prose())
-        .map(|block| (block, outline.text(block)));
-    Some(Part { name, blocks, value: if value.is_empty() { below } else { Some((block, value)) } })
-}
-
-/// Also one that is named in two ways, as "Fix / rule going forward" is.
-fn is_remedy(name: &Scan) -> bool {
-    name.has(List::Remedies)
-        && name.is_made_of(&[List::Remedies, List::Rules, List::Labels, List::Lessons, List::Qualifiers])
-}
-
-/// Whether a field is advice by design: "Action", "Prevention", "Fix / rule going forward".
-fn is_conclusion(name: &Scan) -> bool {
-    name.is(List::Actions) || name.is_qualified(List::Prevention) || is_remedy(name) && name.has(List::Rules)
-}
-
-impl Entry<'_> {
-    /// Adds to `found` what stands of `own`, and gives the rest.
-    fn choose(
-        &self,
-        own: Vec<Sighting>,
-        outline: &Outline,
-        words: &Words,
-        found: &mut Findings,
-    ) -> Vec<Sighting> {
-        let is_lesson = |part: &&Part<'_>| {
-            [List::Lessons, List::Labels, List::Rules].into_iter().any(|list| part.name.is_qualified(list))
-        };
-        let lines = |part: &Part<'_>| {
-            outline.blocks[part.blocks.start].line..=outline.blocks[part.blocks.end - 1].line
-        };
-        let is_labelled = |seen: &Sighting| {
-            self.parts.iter().filter(is_lesson).any(|part| lines(part).contains(&seen.line))
-        };
-        let top = &outline.blocks[self.blocks.start];
-        let is_title = |seen: &Sighting| top.is_heading() && seen.line == top.line;
-        // In "Test Database Isolation", "Test" is no order.
-        let is_topic = |seen: &Sighting| {
-            is_title(seen) && !seen.text.split(' ').any(|word| word.starts_with(char::is_lowercase))
-        };
-        let advises = |seen: &Sighting| {
-            let scan = words.scan(&seen.text);
-            scan.has(List::Advice) || sift::advises(&scan) && !is_topic(seen)
-        };
-        let mut walk = Walk { outline, words, has_tags: false, is_write_up: false, dated: true, found };
-        let mut offer = |Part { value, .. }: &Part<'_>| {
-            value.is_some_and(|(block, text)| {
-                let text = text.trim_end_matches([':', '：']);
-                gives_order(text, words) && walk.offer(block, text, Cue::Lessons)
+        let is_under_topic = || {
+            let heading = self
+                .outline
+                .heading_above(at)
+                .filter(|at| *at > 0)
+                .map(|at| self.outline.text(&self.outline.blocks[at]));
+            heading.is_some_and(|it| {
+                dates::find(it).is_none() && cues::title(cues::bare_title(it), self.words) == Title::Other
             })
         };
-
-        // After "Learning:" comes what was found out, and after "Action:" what to do with that.
-        let conclusion = self
-            .parts
-            .iter()
-            .find(|part| is_conclusion(&part.name) && (part.blocks.len() == 1 || own.len() == 1));
-        let leads_up_to = |conclusion: &Part<'_>, seen: &Sighting| {
-            let is_in = |part: &Part<'_>| lines(part).contains(&seen.line);
-            let is_beside = |part: &&Part<'_>| !part.blocks.contains(&conclusion.blocks.start);
-            let is_a_lesson_too = |part: &Part<'_>| part.name.has(List::Lessons) && advises(seen);
-            own.len() == 1 && !is_in(conclusion) && conclusion.name.is(List::Actions)
-                || is_title(seen)
-                || is_in(conclusion) && conclusion.blocks.len() == 1
-                || self.parts.iter().filter(is_beside).any(|part| is_in(part) && !is_a_lesson_too(part))
-        };
-        if conclusion
-            .is_some_and(|it| !own.is_empty() && own.iter().all(|seen| leads_up_to(it, seen)) && offer(it))
-        {
-            return own;
+        match (self.speech(block, seen), block.kind) {
+            (Speech::Advice | Speech::Warning, _) | (_, Kind::Cell { .. }) => true,
+            (Speech::Description, Kind::Heading(_)) => true,
+            (_, Kind::Heading(_)) => self.outline.end_of(at) == at + 1,
+            _ => !is_under_topic(),
         }
-        let is_replaced = own.len() <= 2
-            && !own.iter().any(|seen| advises(seen) || is_labelled(seen))
-            && self.parts.iter().filter(|part| is_remedy(&part.name)).any(offer);
-        if is_replaced {
-            return own;
-        }
-        let is_one_occasion = dates::find(outline.text(top)).is_some()
-            || matches!(top.kind, Kind::Heading(3..))
-                && cues::title(cues::bare_title(outline.text(top)), words) == cues::Title::Other
-            || self
-                .parts
-                .iter()
-                .filter(is_lesson)
-                .any(|part| outline.blocks[part.blocks.start].kind != Kind::Item);
-        // "Prevention: Updated the parser" tells what was done.
-        let is_report = |seen: &Sighting| {
-            conclusion.is_some_and(|it| lines(it).contains(&seen.line)) && is_told(&words.scan(&seen.text))
-        };
-        let has_other_lesson = own.iter().any(|seen| is_labelled(seen) && !is_report(seen));
-        let has_lesson = is_one_occasion && own.iter().any(is_labelled);
-        let (kept, outweighed): (Vec<_>, Vec<_>) = own.into_iter().partition(|seen| {
-            (!has_lesson || is_labelled(seen) || advises(seen)) && !(has_other_lesson && is_report(seen))
-        });
-        found.reading.sightings.extend(kept);
-        outweighed
     }
 
     /// Some tools count a repeat in the first entry, and give only its latest day.
-    fn add_last_sighting(&self, start: usize, outline: &Outline, words: &Words, found: &mut Findings) {
+    fn add_last_sighting(&self, entry: &Entry<'a>, start: usize, found: &mut Findings) {
         let [lesson] = &found.reading.sightings[start..] else { return };
-        let mut blocks = outline.blocks[self.blocks.clone()].iter();
+        let mut blocks = self.outline.blocks[entry.blocks.clone()].iter();
         let last = blocks.find_map(|block| {
-            Some((block.line, days::field(outline.text(block), List::LastSeen, words)?.ok()?))
+            Some((block.line, days::field(self.outline.text(block), List::LastSeen, self.words)?.ok()?))
         });
         let again = last.filter(|(_, day)| lesson.day.is_some_and(|first| first < *day));
         let again = again.map(|(line, day)| Sighting { line, day: Some(day), ..lesson.clone() });
         found.reading.sightings.extend(again);
     }
-}
-
-/// No list has every verb, so a remedy gives an order unless it opens like a statement or a report.
-fn gives_order(text: &str, words: &Words) -> bool {
-    let scan = words.scan(text);
-    let mut opening = scan.text.split(' ');
-    let first = opening.next().unwrap_or_default();
-    let is_verb = first.bytes().all(|byte| byte.is_ascii_lowercase())
-        && !first.ends_with("ing")
-        && !scan.starts_with(List::Statements)
-        && !opening.next().is_some_and(|second| words.scan(second).is(List::Copulas));
-    !is_told(&scan) && (sift::advises(&scan) || is_verb && length(text) >= 4)
-}
-
-fn is_told(scan: &Scan) -> bool {
-    let first = scan.text.split(' ').next().unwrap_or_default();
-    scan.starts_with(List::Status) || first.ends_with("ed") && !first.ends_with("eed")
-}
-
-/// A lesson without its entry's own id before it, and without the pointer to a longer account after it.
-pub fn bare(text: &str) -> &str {
-    let is_id = |word: &str| {
-        let name = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
-        // A rule may well open with a code such as `TS2345:` or `RFC-9110:`.
-        name.len() < word.len()
-            && ["L", "LL", "LRN", "LSN", "ERR", "R", "M", "LESSON", "RULE"]
-                .iter()
-                .any(|known| known.eq_ignore_ascii_case(name))
-    };
-    let named = text.trim_start_matches('[').split_once([':', ']', '—']).filter(|(id, _)| is_id(id.trim()));
-    let mut text = named.map_or(text, |(_, rest)| rest.trim_start_matches([' ', ':']));
-    // Most lessons point nowhere, and are spared the searches below.
-    if !text.contains("://") && !text.as_bytes().windows(3).any(|end| end.eq_ignore_ascii_case(b".md")) {
-        return text;
-    }
-    for opening in [". See ", ". SEE ", " (see ", " (See ", " → ", ". Details: ", " — see "] {
-        let is_pointer = |rest: &str| {
-            let path = rest.trim_start_matches("also ").trim_matches(['`', '.', ')', '[', ']']);
-            !path.contains(' ')
-                && (path.contains("://")
-                    || path.to_lowercase().split('#').next().is_some_and(|file| file.ends_with(".md")))
-        };
-        if let Some((lesson, _)) =
-            text.rsplit_once(opening).filter(|(lesson, rest)| is_pointer(rest) && length(lesson) >= 3)
-        {
-            text = &text[..lesson.len() + usize::from(opening.starts_with('.'))];
-        }
-    }
-    text
-}
-
-/// The id of `whole`, if `bare` changes it.
-pub fn former_id(whole: &str) -> Option<Id> {
-    (bare(whole) != whole).then(|| Id::of(whole))
 }

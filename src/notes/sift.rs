@@ -7,7 +7,7 @@ use crate::lesson::Id;
 use crate::text::wording::is_cjk;
 
 /// In more words than this, a "must" or "never" somewhere does not make the text advice.
-const LONGEST_ASIDE: usize = 50;
+pub const LONGEST_ASIDE: usize = 50;
 
 /// Why a tagged line is no lesson. Its writer said that it is one, so little counts against it.
 pub fn tagged(text: &str, words: &Words) -> Option<Reason> {
@@ -76,13 +76,17 @@ fn shortest(text: &str, advises: bool) -> usize {
 
 /// Whether the text says what to do: it has a word like "never", or a clause opens with a command.
 pub fn advises(scan: &Scan) -> bool {
-    scan.has(List::Advice)
-        || scan.around(List::Imperatives).any(|(before, after)| {
-            let opens_clause = is_blank(before)
-                || before.trim_end().ends_with(['.', ':', ';', ',', '—', '–', '→', '：', '，', '。', '；'])
-                || before.ends_with(" - ");
-            opens_clause && !after.starts_with([':', '-', '.']) && !is_blank(after)
-        })
+    scan.has(List::Advice) || has_command(scan)
+}
+
+pub fn has_command(scan: &Scan) -> bool {
+    scan.around(List::Imperatives).any(|(before, after)| {
+        let opens_clause = is_blank(before)
+            || before.trim_end().ends_with(['.', ':', ';', ',', '—', '–', '→', '：', '，', '。', '；'])
+            || before.ends_with(" - ");
+        let is_subject = [" is ", " are ", " was ", " were "].iter().any(|verb| after.starts_with(verb));
+        opens_clause && !after.starts_with([':', '-', '.']) && !is_blank(after) && !is_subject
+    })
 }
 
 /// "None" and "No new lessons today", but not "No new dependencies".

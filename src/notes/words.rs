@@ -45,10 +45,16 @@ vocabulary! {
         LastSeen = "last-seen",
         States = "states",
         Withdrawn = "withdrawn",
-Actions = "actions",
-Copulas = "copulas",
-AboutItself = "about-itself",
-Followed = "followed",
+        Actions = "actions",
+        Copulas = "copulas",
+        AboutItself = "about-itself",
+        Followed = "followed",
+        Incidents = "incidents",
+        Warnings = "warnings",
+        Determiners = "determiners",
+        Occasions = "occasions",
+        Present = "present",
+        Past = "past",
     }
 }
 
@@ -112,6 +118,11 @@ impl Scan {
 
     pub fn has(&self, list: List) -> bool {
         self.around(list).next().is_some()
+    }
+
+    /// Whether it has a word of `list` that is not in `other` too.
+    pub fn has_apart_from(&self, list: List, other: List) -> bool {
+        self.hits.iter().any(|(found, range)| *found == list && !self.hits.contains(&(other, range.clone())))
     }
 
     pub fn starts_with(&self, list: List) -> bool {

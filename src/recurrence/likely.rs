@@ -116,9 +116,12 @@ pub fn among_notes(groups: &Groups<'_>, inputs: Inputs<'_>, fates: &mut [Fate]) 
         near.shrink_to_fit();
         near
     };
-    let hosts: Vec<_> = open.par_iter().map(hosts).collect();
+    // A distant likeness to a line of a rule file hides no repeat, as it holds back no lesson that is ready.
+    let is_covered = |at: &usize| matches!(&fates[*at], Fate::Covered(line) if line.comparison.score < inputs.matcher.settings().covered);
+    let seeking: Vec<_> = (0..groups.list.len()).filter(|at| is_open(at) || is_covered(at)).collect();
+    let hosts: Vec<_> = seeking.par_iter().map(hosts).collect();
     let mut guests = vec![Vec::new(); groups.list.len()];
-    for (at, near) in open.into_iter().zip(hosts) {
+    for (at, near) in seeking.into_iter().zip(hosts) {
         let group = &groups.list[at];
         let conflicts = |guest: &usize| {
             let mut pairs = groups

@@ -84,7 +84,7 @@ impl<'a> Map<'a> {
                 (comparison.relation, comparison.warnings) = (Some(Relation::Same), Vec::new());
             } else if comparison.is_repeat() && groups.certain.different(profile.id(), groups.list[to].id) {
                 comparison.relation = Some(Relation::Related);
-                comparison.warnings.push("a verdict says that they differ".to_owned());
+                comparison.warnings.push("someone has said that they differ".to_owned());
             }
             Tie { to, comparison }
         };

@@ -61,6 +61,8 @@ impl<'a> Inputs<'a> {
 /// An item that stands in a rule file in a person's own words.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Standing {
+    /// Otherwise it is a bullet that describes, and covers only a lesson in much the same words.
+    pub is_instruction: bool,
     pub path: String,
     /// 1-based.
     pub line: usize,

@@ -60,7 +60,12 @@ impl World {
     }
 
     fn standing(mut self, text: &str) -> Self {
-        self.standing.push(Standing { path: "AGENTS.md".into(), line: 7, text: text.into() });
+        self.standing.push(Standing {
+            path: "AGENTS.md".into(),
+            line: 7,
+            text: text.into(),
+            is_instruction: true,
+        });
         self
     }
 

@@ -24,6 +24,9 @@ pub enum List {
     Forbids,
     Unless,
     Unwanted,
+    Writes,
+    Uses,
+    Towards,
 }
 
 static PHRASES: LazyLock<Phrases<List>> = LazyLock::new(|| {
@@ -44,6 +47,9 @@ static PHRASES: LazyLock<Phrases<List>> = LazyLock::new(|| {
             "forbids" => List::Forbids,
             "unless" => List::Unless,
             "unwanted" => List::Unwanted,
+            "writes" => List::Writes,
+            "uses" => List::Uses,
+            "towards" => List::Towards,
             _ => return None,
         };
         Some((list, entry))
@@ -79,6 +85,10 @@ impl Scan {
     /// Whether at most `most` words follow a word of `list`.
     pub fn has_near_end(&self, list: List, most: usize) -> bool {
         self.around(list).any(|(_, after)| after.split_whitespace().count() <= most)
+    }
+
+    pub fn starts_with(&self, list: List) -> bool {
+        self.around(list).any(|(before, _)| !before.contains(char::is_alphanumeric))
     }
 
     pub fn ends_with(&self, list: List) -> bool {
