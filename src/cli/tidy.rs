@@ -3,23 +3,30 @@
 use super::phrases::{self, count};
 use super::{By, Console, Context, DryRun, Exit, Style};
 use crate::error::Result;
-use crate::ops::tidy::{self, Choice, Measured, Tidied};
+use crate::ops::tidy::{self, Choice, Measured, Moved, Tidied};
 use crate::text::wording::{self, thousands};
+use crate::tidy::guides::Movable;
 use crate::tidy::{Code, Finding, Remedy};
 
-/// Without `--all`: how many of the longest rules are listed.
-const LONGEST: usize = 5;
+/// Without `--all`: how many of the longest sections and rules are listed.
+const SECTIONS: usize = 5;
+const RULES: usize = 3;
 
 /// See what your rule files cost, and what could go
 ///
 /// It reads every rule file that an agent loads, and finds dead references, duplicates, conflicts,
 /// rules that concern only some paths, and rules that keep being broken. By itself it changes
 /// nothing, and exits 0 whatever it finds. `lessons review` goes through the findings.
+///
+/// What shortens a file most is --move. A section then stands in a file of its own, and one line under
+/// its heading tells the agent to read that when its work concerns it.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  lessons tidy\n  lessons tidy --apply 7k3f9q2m --dry-run")]
+#[command(
+    after_help = "Examples:\n  lessons tidy\n  lessons tidy --apply 7k3f9q2m --dry-run\n  lessons tidy --move 4d8hx0ta 9q2mk3f7"
+)]
 pub struct Args {
-    /// List every rule that could be moved, with its id, and not only the longest
-    #[arg(long, conflicts_with_all = ["apply", "keep"])]
+    /// List every section and rule that could be moved, and not only the longest
+    #[arg(long, conflicts_with_all = ["apply", "keep", "moved"])]
     all: bool,
     /// Commit the remedy of the finding with this key
     #[arg(long, value_name = "KEY")]
@@ -27,6 +34,12 @@ pub struct Args {
     /// Keep the rule as it is, and never show this finding again
     #[arg(long, value_name = "KEY", conflicts_with = "apply")]
     keep: Option<String>,
+    /// Move the sections with these keys to files of their own, in one commit
+    #[arg(long = "move", value_name = "KEY", num_args = 1.., conflicts_with_all = ["apply", "keep"])]
+    moved: Vec<String>,
+    /// The folder for those files [default: agent-docs]
+    #[arg(long, value_name = "FOLDER", requires = "moved")]
+    to: Option<String>,
     #[command(flatten)]
     by: By,
     #[command(flatten)]
@@ -34,6 +47,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
+    if !args.moved.is_empty() {
+        let workspace = context.workspace_for(args.mode)?;
+        return context.emit(
+            &tidy::move_sections(&workspace, &args.moved, args.to.as_deref(), args.by.by.as_deref())?,
+            moved,
+        );
+    }
     let answer = args.apply.map(|key| (key, Choice::Remedy)).or(args.keep.map(|key| (key, Choice::Keep)));
     let Some((key, choice)) = answer else {
         return context.emit(&tidy::run(&context.workspace()?)?, |console, it| text(console, it, args.all));
@@ -62,7 +82,8 @@ fn text(console: &mut Console<'_>, tidied: &Tidied, lists_all: bool) {
         .iter()
         .filter(|gauge| gauge.is_over())
         .for_each(|gauge| console.line(Style::Bad.paint(format!("  {gauge}; the rest is cut off"))));
-    longest(console, &tidied.rules, if lists_all { usize::MAX } else { LONGEST });
+    longest_sections(console, &tidied.sections, lists_all);
+    longest_rules(console, &tidied.rules, if lists_all { usize::MAX } else { RULES });
     for finding in &tidied.findings {
         console.line("");
         show(console, finding);
@@ -89,17 +110,78 @@ fn text(console: &mut Console<'_>, tidied: &Tidied, lists_all: bool) {
     console.hint("`lessons reflect --rules` has your agent look for duplicates and conflicts in other words");
 }
 
-/// Whether a rule is worth its room is for its author to say, so these are no findings.
-fn longest(console: &mut Console<'_>, rules: &[Measured], most: usize) {
+/// Whether a section or a rule is worth its room is for its author to say, so these are no findings.
+fn longest_sections(console: &mut Console<'_>, sections: &[Movable], lists_all: bool) {
+    let is_outermost = |it: &&Movable| !sections.iter().any(|other| other.line != it.line && other.holds(it));
+    let mut shown: Vec<_> = sections.iter().collect();
+    if lists_all {
+        shown.sort_by_key(|it| (&it.path, it.line));
+    } else {
+        shown = shown.into_iter().filter(is_outermost).take(SECTIONS).collect();
+    }
+    if shown.is_empty() {
+        return;
+    }
+    heading(console, "sections", shown.len(), sections.len());
+    let row = |it: &Movable| {
+        vec![
+            Style::Id.paint(&it.key),
+            format!("{:>6} characters", thousands(it.characters)),
+            Style::Faint.paint(wording::place(&it.path, it.line)),
+            format!(
+                "{}{} ({})",
+                if is_outermost(&it) { "" } else { "  " },
+                wording::shorten(&it.title, 60),
+                count(it.rules, "rule")
+            ),
+        ]
+    };
+    console.table(2, shown.into_iter().map(row));
+    ways(
+        console,
+        &[(
+            "lessons tidy --move KEY…",
+            "Move it to a file of its own, and leave a line that says when to read that",
+        )],
+    );
+}
+
+fn heading(console: &mut Console<'_>, what: &str, shown: usize, all: usize) {
+    let (title, rest) = match shown < all {
+        true => (format!("Your longest {what}"), format!(" ({shown} of {all}; --all lists each)")),
+        false => (format!("Your {what} that can be moved"), String::new()),
+    };
+    console.line(format!("\n{}{}", Style::Strong.paint(title), Style::Faint.paint(rest)));
+}
+
+fn ways(console: &mut Console<'_>, ways: &[(&str, &str)]) {
+    console.wrapped_table(
+        4,
+        ways.iter().map(|(command, what)| vec![Style::Command.paint(command), (*what).to_owned()]),
+    );
+}
+
+fn moved(console: &mut Console<'_>, Moved { sections, applied }: &Moved) {
+    let verb = if applied.dry_run { "Would move" } else { "Moved" };
+    for guide in sections {
+        let Movable { title, path, .. } = &guide.section;
+        console.paragraph(0, format!("{} \"{title}\" from {path} to {}", Style::Good.paint(verb), guide.to));
+    }
+    let saves = thousands(sections.iter().map(|guide| guide.saves).sum());
+    console.paragraph(
+        0,
+        format!(
+            "That saves {saves} characters on every request. A line under each heading points to its file."
+        ),
+    );
+    phrases::applied(console, applied);
+}
+
+fn longest_rules(console: &mut Console<'_>, rules: &[Measured], most: usize) {
     if rules.is_empty() {
         return;
     }
-    let rest = if rules.len() > most {
-        format!(" ({most} of the {} that can be moved; --all lists each)", rules.len())
-    } else {
-        String::new()
-    };
-    console.line(format!("\n{}{}", Style::Strong.paint("Your longest rules"), Style::Faint.paint(rest)));
+    heading(console, "rules", rules.len().min(most), rules.len());
     let row = |Measured { rule, characters }: &Measured| {
         vec![
             Style::Id.paint(rule.id),
@@ -109,13 +191,16 @@ fn longest(console: &mut Console<'_>, rules: &[Measured], most: usize) {
         ]
     };
     console.table(2, rules.iter().take(most).map(row));
-    let ways = [
-        ("lessons edit ID --to packet", "Have our hook send it only with the tasks that it fits"),
-        ("lessons retire ID --reason \"…\"", "Take it out"),
-    ];
-    console.line("");
-    console
-        .wrapped_table(2, ways.map(|(command, what)| vec![Style::Command.paint(command), what.to_owned()]));
+    ways(
+        console,
+        &[
+            (
+                "lessons edit ID --to packet",
+                "Take it out of the file, and send it only with the tasks that it fits",
+            ),
+            ("lessons retire ID --reason \"…\"", "Take it out for good"),
+        ],
+    );
 }
 
 pub fn show(console: &mut Console<'_>, Finding { code, rule, message, .. }: &Finding) {
@@ -145,6 +230,7 @@ pub fn remedy(finding: &Finding) -> String {
         }
         (None, Code::Broken) => "Give it a guard, or reword it.".to_owned(),
         (None, Code::Conflict) => "Remove or reword one of the two.".to_owned(),
+        (None, Code::Duplicate) => "Delete the copy by hand, as more than this line would go.".to_owned(),
         (None, _) => "Reword it by hand, as more than this would go with it.".to_owned(),
     }
 }

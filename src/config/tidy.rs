@@ -15,7 +15,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { history: 2_000, duplicate: 0.75, conflict: 0.7 }
+        Self { history: 2_000, duplicate: 0.75, conflict: 0.6 }
     }
 }
 

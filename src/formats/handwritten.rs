@@ -2,6 +2,7 @@
 
 mod edit;
 mod generated;
+mod sections;
 mod sentences;
 
 use std::ops::Range;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 pub use edit::{Edit, Place, edit, renamed};
 pub use generated::require_not_generated;
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
+pub use sections::{Section, sections};
 
 use super::block::between_markers;
 use super::item::item_text;

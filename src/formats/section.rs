@@ -89,7 +89,7 @@ fn own_parts(document: &Document<'_>) -> Vec<Part> {
 
 /// The stretches between comments such as `<!-- BEGIN X -->` and `<!-- END X -->`. The tool that
 /// wrote them rewrites what is inside.
-fn foreign_blocks(document: &Document<'_>, parts: &[Part]) -> Vec<Range<usize>> {
+pub fn foreign_blocks(document: &Document<'_>, parts: &[Part]) -> Vec<Range<usize>> {
     let (mut blocks, mut open) = (Vec::new(), None::<(usize, Vec<String>)>);
     for part in parts.iter().filter(|part| part.kind == PartKind::Html) {
         let Some(inside) = document.text[part.range.clone()].lines().next().and_then(comment) else {

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::scope::Scope;
 use crate::config::size::Caps;
 use crate::text::decode;
+use crate::text::wording::thousands;
 
 /// The files that OpenClaw loads into every session, which share one budget.
 pub const SESSION_FILES: [&str; 5] = ["AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "MEMORY.md"];
@@ -49,7 +50,7 @@ impl fmt::Display for Gauge {
             1 => " with the file above it".to_owned(),
             count => format!(" with the {count} files above it"),
         };
-        write!(f, "{what}{above}: {used} of the {cap} {unit} that {agent} loads")
+        write!(f, "{what}{above}: {} of the {} {unit} that {agent} reads", thousands(*used), thousands(*cap))
     }
 }
 

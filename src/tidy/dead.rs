@@ -60,7 +60,39 @@ struct Death {
 impl Mention<'_> {
     /// Whether the line speaks of the reference as gone or unwanted, as in "use pnpm, not `yarn.lock`".
     fn is_known_to_be_gone(&self) -> bool {
-        Scan::of(self.line.text).has(List::Gone) || Scan::of(self.before()).ends_with(List::Denials)
+        let clause = Scan::of(self.clause_before());
+        Scan::of(self.remarks()).has(List::Gone)
+            || clause.ends_with(List::Denials)
+            || clause.has_near_end(List::Unwanted, 2)
+    }
+
+    /// Whether the line has the agent write to the file, as in "save the plan to `tasks/todo.md`". Such
+    /// a file comes and goes. Source code is added to only where it is.
+    fn is_written_to(&self) -> bool {
+        let clause = Scan::of(self.clause_before());
+        references::is_data(&self.reference.name)
+            && clause.has(List::Writes)
+            && clause.ends_with(List::Towards)
+    }
+
+    /// The part of the line that may qualify the reference. In "run `x` to generate the docs", it ends at "to".
+    fn remarks(&self) -> &str {
+        let (text, end) = (self.line.text, self.reference.at + self.reference.name.len());
+        let lead =
+            self.line.text[..self.reference.at].rsplit_once('`').map_or(self.before(), |(lead, _)| lead);
+        let reasons = [" to ", " for ", " after ", " before ", " when "]
+            .iter()
+            .filter_map(|word| text[end..].find(word));
+        reasons.min().filter(|_| Scan::of(lead).ends_with(List::Uses)).map_or(text, |at| &text[..end + at])
+    }
+
+    fn clause_before(&self) -> &str {
+        let before = self.before();
+        [". ", "; ", ", "]
+            .iter()
+            .filter_map(|stop| before.rfind(stop))
+            .max()
+            .map_or(before, |at| &before[at..])
     }
 
     /// Whether the line has a new name beside the old, and so tells of the rename itself.
@@ -82,7 +114,7 @@ impl Mention<'_> {
         };
         references::is_placeholder(&self.reference.name)
             || Scan::of(self.before()).has_near_end(List::Denials, 2)
-            || excuses(self.line.text)
+            || excuses(self.remarks())
             || self.line.context().any(excuses)
     }
 
@@ -102,10 +134,15 @@ pub fn find(lines: &[Line<'_>], project: &dyn Project) -> Vec<Finding> {
         mentions.extend(found.into_iter().map(|reference| Mention { place, line, reference }));
     }
     let (of_paths, of_commands): (Vec<_>, Vec<_>) =
-        mentions.iter().partition(|it| matches!(it.reference.kind, Kind::Path | Kind::Link));
+        mentions.iter().partition(|it| it.reference.kind.is_path());
     let dead = paths::dead(&of_paths, project).into_iter().chain(commands::dead(&of_commands, project));
     let mut dead: Vec<_> =
         dead.filter(|(mention, death)| !mention.is_known_to_be_gone() && !mention.tells_of(death)).collect();
+    // What one line has the agent write, another may have it read.
+    dead.retain(|(dead, death)| {
+        death.new_name.is_some()
+            || !mentions.iter().any(|it| it.reference.name == dead.reference.name && it.is_written_to())
+    });
     dead.sort_by_key(|(mention, _)| (mention.place, mention.reference.at));
     let mut living = vec![0; lines.len()];
     mentions.iter().for_each(|mention| living[mention.place] += 1);

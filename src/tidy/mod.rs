@@ -3,6 +3,7 @@
 
 pub mod broken;
 pub mod dead;
+pub mod guides;
 pub mod kept;
 mod line;
 pub mod narrow;

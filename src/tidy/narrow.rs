@@ -13,6 +13,9 @@ const WIDEST_PERCENT: usize = 50;
 /// Below this many files, a share says nothing.
 const FEWEST_FILES: usize = 20;
 
+/// A path sets a rule's scope only within its first words. Later, it is part of what the rule says.
+const OPENING_WORDS: usize = 5;
+
 /// `tracked` are the repository's files, sorted.
 pub fn find(lines: &[Line<'_>], tracked: &[String]) -> Vec<Finding> {
     let finding = |line: &Line<'_>| {
@@ -39,10 +42,16 @@ fn own_scope(text: &str, tracked: &[String]) -> Option<String> {
     let clause = Scan::of(before.rsplit([',', ';', '.']).next().unwrap_or(before));
     let sentence = after.split(". ").next().unwrap_or(after).split(';').next().unwrap_or(after);
     let gives_order = |text| Scan::of(text).gives_order();
+    // "Tests live in `tests/`, never beside the code" is for all code.
+    let is_confined = opening.starts_with(List::Within)
+        || opening.starts_with(List::Conditions)
+        || after.starts_with(' ') && Scan::of(after.trim_start_matches(" files")).starts_with(List::Orders);
     let is_subject = opening.ends_with(List::Within)
+        && is_confined
         && !opening.gives_order()
         && !opening.has(List::Denials)
         && !before.contains(['.', ';'])
+        && before.split_whitespace().count() <= OPENING_WORDS
         && (gives_order(sentence) || sentence.split_once(',').is_some_and(|(_, rest)| gives_order(rest)));
     // After a list, the condition may be that of its last member alone.
     let is_condition = !before.contains([',', ':'])
@@ -131,6 +140,7 @@ mod tests {
             "In `gone/`, use tabs",
             "Shared helpers live in `api/a.rs`; look there before writing one",
             "This does not apply to code under `api/` — keep that lean",
+            "Scripts live in `api/`, never inline in a workflow",
             "Frozen: models under `api/`, all of `web/`, and never touch them",
         ] {
             assert_eq!(scope(text), None, "{text}");

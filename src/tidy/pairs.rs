@@ -1,23 +1,33 @@
 //! Rules that one agent loads together, and that say the same or the opposite.
 
+mod wording;
+
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::wording::Wording;
 use super::{Code, Finding, Line, Remedy};
+use crate::agents::Agent;
 use crate::config::tidy::Settings;
 use crate::formats::handwritten::Form;
 use crate::lesson::Id;
 use crate::matching::{Index, Matcher, Profile, Relation};
 use crate::recurrence::Certain;
-use crate::rules::words::{List, Scan};
-use crate::text::markdown::{Span, spans};
-use crate::text::wording;
+use crate::text::wording::shorten;
 
 /// How many of a rule's nearest neighbours are looked at.
 const NEAREST: usize = 8;
 
 /// A bullet that gives no order is compared only if it has this many content words: shorter ones are labels.
 const FEWEST_WORDS: usize = 4;
+
+/// A shorter sentence, such as "Read it first", leans on the one before it.
+const FEWEST_WORDS_OF_A_SENTENCE: usize = 3;
+
+/// With this many lines of one file in another, the file is a copy, and that is one finding.
+const LINES_OF_A_COPY: usize = 20;
 
 /// What a reader or a person said of two rules.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +50,12 @@ struct Entry<'a> {
     profile: Profile,
 }
 
+impl Entry<'_> {
+    fn wording(&self) -> Wording<'_> {
+        Wording { text: self.line.text, profile: &self.profile }
+    }
+}
+
 /// At most one finding of each kind for a line.
 pub fn find<'a>(lines: &'a [Line<'a>], inputs: &Inputs<'_>) -> Vec<Finding> {
     let entry = |line: &'a Line<'a>| Entry { line, profile: inputs.matcher.profile(line.text) };
@@ -47,10 +63,11 @@ pub fn find<'a>(lines: &'a [Line<'a>], inputs: &Inputs<'_>) -> Vec<Finding> {
         lines.par_iter().filter(|line| stands_alone(line)).map(entry).filter(is_rule).collect();
     let index = Index::new(entries.iter().map(|entry| &entry.profile));
     let floor = inputs.settings.duplicate.min(inputs.settings.conflict);
+    let lists = lists_by_rule(lines);
     let by_words = entries.par_iter().enumerate().flat_map_iter(|(place, later)| {
         let near =
             index.near_among(&later.profile, floor, 0..place).into_iter().map(|(other, _)| &entries[other]);
-        near.take(NEAREST).filter_map(|earlier| compare(earlier, later, inputs)).collect::<Vec<_>>()
+        near.take(NEAREST).filter_map(|earlier| compare(earlier, later, &lists, inputs)).collect::<Vec<_>>()
     });
     let mut findings: Vec<_> = by_words.collect();
     findings.extend(by_judgement(&entries, inputs));
@@ -58,7 +75,40 @@ pub fn find<'a>(lines: &'a [Line<'a>], inputs: &Inputs<'_>) -> Vec<Finding> {
     findings.retain(|it| {
         seen.insert((it.code, it.rule.path.clone(), it.rule.id, it.rule.place.map(|at| at.copy)))
     });
-    findings
+    fold_copies(findings)
+}
+
+/// Taking a copy's lines out one by one would leave its headings and code blocks, so that is left to a person.
+fn fold_copies(findings: Vec<Finding>) -> Vec<Finding> {
+    let (mut folded, mut by_files) = (Vec::new(), BTreeMap::<_, Vec<Finding>>::new());
+    for finding in findings {
+        match finding
+            .other
+            .as_ref()
+            .filter(|other| finding.code == Code::Duplicate && other.path != finding.rule.path)
+        {
+            Some(other) => {
+                by_files.entry((finding.rule.path.clone(), other.path.clone())).or_default().push(finding)
+            }
+            None => folded.push(finding),
+        }
+    }
+    for ((copy, original), mut findings) in by_files {
+        let count = findings.len();
+        if count >= LINES_OF_A_COPY {
+            findings.sort_by_key(|it| it.rule.line);
+            findings.truncate(1);
+            findings.iter_mut().for_each(|first| {
+                first.key = Id::of_key(&format!("copy {copy} {original}")).digits().to_owned();
+                first.message = format!(
+                    "it is the first of {count} lines that {original} has too, and an agent loads both files"
+                );
+                (first.remedy, first.saves) = (None, 0);
+            });
+        }
+        folded.append(&mut findings);
+    }
+    folded
 }
 
 fn stands_alone(line: &Line<'_>) -> bool {
@@ -67,42 +117,42 @@ fn stands_alone(line: &Line<'_>) -> bool {
 }
 
 fn is_rule(entry: &Entry<'_>) -> bool {
-    entry.line.is_instruction()
-        || entry.line.form() == Form::Bullet && entry.profile.words().count() >= FEWEST_WORDS
+    let words = entry.profile.words().count();
+    match entry.line.form() {
+        Form::Sentence => entry.line.is_instruction() && words >= FEWEST_WORDS_OF_A_SENTENCE,
+        form => entry.line.is_instruction() || form == Form::Bullet && words >= FEWEST_WORDS,
+    }
 }
 
-fn compare(earlier: &Entry<'_>, later: &Entry<'_>, inputs: &Inputs<'_>) -> Option<Finding> {
+fn compare(
+    earlier: &Entry<'_>,
+    later: &Entry<'_>,
+    lists: &Lists<'_>,
+    inputs: &Inputs<'_>,
+) -> Option<Finding> {
     let (a, b) = (earlier.line, later.line);
     if inputs.certain.different(a.id, b.id) || are_for_different_cases(a, b) {
         return None;
     }
     let comparison = inputs.matcher.compare(&later.profile, &earlier.profile);
     let are_orders = a.is_instruction() && b.is_instruction();
-    // A short rule scores high with every long one that has its words, and they are then about different things.
-    let [x, y] = [earlier, later].map(|entry| entry.profile.words().count());
-    let are_of_a_size = x.min(y) * 3 >= x.max(y) * 2;
     match comparison.relation? {
         Relation::Same => duplicate(&[(b, a), (a, b)], "repeats"),
         Relation::Likely if are_orders && comparison.score >= inputs.settings.duplicate => {
-            let spare = [(later, earlier), (earlier, later)].into_iter();
-            let spare = spare.filter(|(spare, kept)| {
-                spare.profile.is_within(&kept.profile)
-                    && spare.profile.takes_the_side_of(&kept.profile)
-                    && has_its_code(kept.line, spare.line)
-                    && !is_member(spare.line)
-                    // A ban with fewer words is a wider one.
-                    && (are_of_a_size || !Scan::of(spare.line.text).has(List::Forbids))
-            });
-            duplicate(
-                &spare.map(|(spare, kept)| (spare.line, kept.line)).collect::<Vec<_>>(),
-                "says nothing beyond",
-            )
+            let by = |test: &dyn Fn(Wording<'_>, Wording<'_>) -> bool, verb| {
+                let pairs = [(later, earlier), (earlier, later)].into_iter();
+                let pairs = pairs
+                    .filter(|(spare, kept)| !is_member(spare.line) && test(spare.wording(), kept.wording()));
+                duplicate(&pairs.map(|(spare, kept)| (spare.line, kept.line)).collect::<Vec<_>>(), verb)
+            };
+            by(&|spare, kept| spare.is_said_by(kept, inputs.matcher), "says nothing beyond")
+                .or_else(|| by(&|spare, kept| spare.is_a_case_of(kept), "says much the same as"))
         }
         Relation::Conflict
             if are_orders
-                && !are_neighbours(a, b)
-                && are_of_a_size
-                && comparison.score >= inputs.settings.conflict =>
+                && !share_a_list(a.id, b.id, lists)
+                && comparison.score >= inputs.settings.conflict
+                && earlier.wording().is_on_the_matter_of(later.wording()) =>
         {
             conflict(b, a, &comparison.warnings.join("; "))
         }
@@ -110,7 +160,22 @@ fn compare(earlier: &Entry<'_>, later: &Entry<'_>, inputs: &Inputs<'_>) -> Optio
     }
 }
 
-/// Neighbours in one list were written together, and differ on purpose.
+/// The lists and paragraphs in which each rule stands, by file and place.
+type Lists<'a> = FxHashMap<Id, Vec<(&'a str, usize)>>;
+
+fn lists_by_rule<'a>(lines: &[Line<'a>]) -> Lists<'a> {
+    let mut lists = Lists::default();
+    for (id, written) in lines.iter().filter_map(|line| Some((line.id, line.written?))) {
+        lists.entry(id).or_default().push((&written.path, written.passage.container));
+    }
+    lists
+}
+
+/// Two rules that stand in one list anywhere were written together, and differ on purpose.
+fn share_a_list(a: Id, b: Id, lists: &Lists<'_>) -> bool {
+    lists.get(&a).zip(lists.get(&b)).is_some_and(|(a, b)| a.iter().any(|list| b.contains(list)))
+}
+
 fn are_neighbours(a: &Line<'_>, b: &Line<'_>) -> bool {
     a.written
         .zip(b.written)
@@ -120,11 +185,6 @@ fn are_neighbours(a: &Line<'_>, b: &Line<'_>) -> bool {
 /// Whether it hangs below another line, and means what it does only together with that one.
 fn is_member(line: &Line<'_>) -> bool {
     line.written.is_some_and(|written| written.passage.introduction.is_some())
-}
-
-/// Two commands that differ in a word are two commands.
-fn has_its_code(kept: &Line<'_>, spare: &Line<'_>) -> bool {
-    spans(spare.text).into_iter().all(|span| !matches!(span, Span::Code(code) if !kept.text.contains(code)))
 }
 
 /// Whether each belongs to a procedure or a case of its own, where the same words are no waste.
@@ -188,13 +248,14 @@ fn is_loaded_with(line: &Line<'_>, other: &Line<'_>) -> bool {
         let is_covered = |it: &crate::rules::Loaded| {
             other.scope_for(it.agent).is_some_and(|scope| scope.includes(&it.scope))
         };
-        file.path == other.path || file.loaded.iter().all(is_covered)
+        // Other agents' editors and review bots read their own file alone, though their terminal clients borrow CLAUDE.md.
+        let is_borrowed = other.path.ends_with("CLAUDE.md") && file.scope_for(Agent::Claude).is_none();
+        file.path == other.path || !is_borrowed && file.loaded.iter().all(is_covered)
     })
 }
 
 fn pair(code: Code, line: &Line<'_>, other: &Line<'_>, verb: &str, why: &str) -> Finding {
-    let message =
-        format!("it {verb} {}:{}, \"{}\"{why}", other.path(), other.line, wording::shorten(other.text, 100));
+    let message = format!("it {verb} {}:{}, \"{}\"{why}", other.path(), other.line, shorten(other.text, 100));
     let copy = line.written.map_or(0, |written| written.copy);
     let about = format!("{} {} {copy}", other.id, line.path());
     Finding { other: Some(other.rule()), ..Finding::new(code, line, &about, message) }

@@ -17,6 +17,10 @@ const BUILT_IN: &str = "add audit bin build cache config create dedupe deploy dl
     info init install link list ls outdated pack patch pm prune publish rebuild remove rm root setup store test \
     unlink up update upgrade version why workspace workspaces x";
 
+/// What is run by these names is a script of the package, and no installed program.
+const USUAL_SCRIPTS: &str =
+    "typecheck type-check lint format check dev e2e coverage clean generate preview release";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reference {
     pub kind: Kind,
@@ -31,10 +35,18 @@ pub enum Kind {
     Path,
     /// The address of a link, or an import: these are meant to be opened.
     Link,
+    /// A file that a command runs.
+    Program,
     Script,
     /// After `pnpm`, `yarn` or `bun`, which also run installed programs.
     ScriptOrProgram,
     MakeTarget,
+}
+
+impl Kind {
+    pub fn is_path(self) -> bool {
+        matches!(self, Self::Path | Self::Link | Self::Program)
+    }
 }
 
 /// The references in a lesson's text. With `is_command`, all of it is read as code.
@@ -75,7 +87,8 @@ fn in_prose(word: &str) -> Option<(Kind, &str)> {
 
 fn in_code(code: &str, is_command: bool) -> Vec<(Kind, &str)> {
     if !code.contains(' ') && !is_command {
-        return path(code).map(|name| (Kind::Path, name)).into_iter().collect();
+        let kind = if code.starts_with("./") && code.ends_with(".sh") { Kind::Program } else { Kind::Path };
+        return path(code).map(|name| (kind, name)).into_iter().collect();
     }
     let mut found = Vec::new();
     let code = code.split(" #").next().unwrap_or_default().trim_start_matches("$ ");
@@ -91,6 +104,11 @@ fn run_by<'a>(words: &[&'a str]) -> Option<(Kind, &'a str)> {
     let script = |name: &'a str| path(name).filter(|name| name.contains('/') && has_extension(name));
     let (kind, name) = match *words {
         ["npm" | "pnpm", "run" | "run-script", name, ..] => (Kind::Script, name),
+        ["yarn" | "bun", "run", name, ..] | ["pnpm" | "yarn" | "bun", name, ..]
+            if is_in(USUAL_SCRIPTS, name) =>
+        {
+            (Kind::Script, name)
+        }
         ["yarn" | "bun", "run", name, ..] if !name.contains('/') => (Kind::ScriptOrProgram, name),
         ["pnpm" | "yarn" | "bun", name, ..]
             if !name.contains('/') && name != "run" && !is_in(BUILT_IN, name) =>
@@ -102,9 +120,9 @@ fn run_by<'a>(words: &[&'a str]) -> Option<(Kind, &'a str)> {
         | ["uv", "run", "python", name, ..]
         | ["uv" | "bun" | "go" | "deno", "run", name, ..]
         | ["npx", "tsx", name, ..]
-        | ["bun", name, ..] => return script(name).map(|name| (Kind::Path, name)),
+        | ["bun", name, ..] => return script(name).map(|name| (Kind::Program, name)),
         [name, ..] if name.starts_with("./") || name.ends_with(".sh") => {
-            return script(name).map(|name| (Kind::Path, name));
+            return script(name).map(|name| (Kind::Program, name));
         }
         _ => return None,
     };
@@ -137,6 +155,11 @@ pub fn has_extension(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, extension)| is_in(EXTENSIONS, extension))
 }
 
+/// Whether it names a file that programs and agents write as they work.
+pub fn is_data(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| is_in("md txt json jsonl csv", extension))
+}
+
 /// Whether a name such as `src/MyComponent.tsx` or `path/to/file` stands for any name.
 pub fn is_placeholder(name: &str) -> bool {
     let mut spaced = String::new();
@@ -164,7 +187,7 @@ mod tests {
     #[test]
     fn paths_links_scripts_and_targets_are_found() {
         let text = "See `src/a.rs:12`, docs/b.md and the guide (guide.md#top), then @c.md. Run \
-                    `CI=1 npm run lint:all && make docs`, `pnpm check` and `bash tools/d.sh out/e.txt`.";
+                    `CI=1 npm run lint:all && make docs`, `pnpm vitest` and `bash tools/d.sh out/e.txt`.";
         let expected = [
             "Path src/a.rs",
             "Path docs/b.md",
@@ -172,8 +195,8 @@ mod tests {
             "Link c.md",
             "Script lint:all",
             "MakeTarget docs",
-            "ScriptOrProgram check",
-            "Path tools/d.sh",
+            "ScriptOrProgram vitest",
+            "Program tools/d.sh",
         ];
         assert_eq!(found(text), expected);
     }

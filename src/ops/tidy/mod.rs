@@ -1,23 +1,28 @@
 //! What the rule files cost each agent, and what could go.
 
+mod guides;
 mod remedy;
 
 use std::collections::BTreeSet;
 
+pub use guides::{Moved, move_sections};
 pub use remedy::{Choice, apply, find_by_key, suggested_guard};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::review::Standpoint;
 use crate::agents::Agent;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::files::Source;
 use crate::formats::scope::Scope;
 use crate::formats::size::Gauge;
 use crate::lesson::{Id, Record, State, Warning};
 use crate::lifecycle::Assessment;
 use crate::recurrence::{Certain, Status, Survey};
-use crate::rules::Loaded;
+use crate::rules::{Loaded, Rules};
+use crate::text::wording;
 use crate::tidy::broken::Breaches;
+use crate::tidy::guides::Movable;
 use crate::tidy::{self, Code, Finding, pairs};
 use crate::workspace::assess::{Assessed, Track};
 use crate::workspace::references::Version;
@@ -32,6 +37,8 @@ pub struct Tidied {
     pub saves: usize,
     /// The rules that every task loads and that could be moved, the longest first.
     pub rules: Vec<Measured>,
+    /// The same for whole sections.
+    pub sections: Vec<Movable>,
     pub files: Vec<File>,
     pub agents: Vec<Cost>,
     pub sizes: Vec<Gauge>,
@@ -67,15 +74,6 @@ pub fn run(workspace: &Workspace) -> Result<Tidied> {
     let (survey, rules) = (standpoint.survey(), &standpoint.knowledge.rules);
     let told = standpoint.lines();
     let (findings, kept) = standpoint.findings(&told, &survey, &standpoint.in_force(&survey)?);
-    let cost = |agent: &Agent| {
-        let always = rules.files.iter().filter(|file| file.scope_for(*agent) == Some(&Scope::Always));
-        let characters = always.clone().filter_map(|file| file.characters).sum();
-        (characters > 0).then(|| Cost {
-            agent: *agent,
-            characters,
-            files: always.map(|file| file.path.clone()).collect(),
-        })
-    };
     let file = |file: &crate::rules::File| {
         let ours = standpoint
             .snapshot
@@ -89,16 +87,48 @@ pub fn run(workspace: &Workspace) -> Result<Tidied> {
     let lines: BTreeSet<_> =
         findings.iter().map(|it| (&it.rule.path, it.rule.line, it.rule.id, it.saves)).collect();
     let measure = |line: &tidy::Line<'_>| Measured { rule: line.rule(), characters: line.characters };
+    let editable = rules.files.iter().filter(|file| file.is_always_loaded() && !file.written.is_empty());
+    let contents: Vec<_> =
+        editable.filter_map(|file| Some((file, workspace.disk.read(&file.path).ok()??))).collect();
     Ok(Tidied {
+        sections: tidy::guides::movable(&contents, &told),
         saves: lines.iter().map(|(.., saves)| saves).sum(),
         findings,
         kept,
         rules: tidy::longest(&told).into_iter().map(measure).collect(),
         files: rules.files.iter().map(file).collect(),
-        agents: rules.agents.iter().filter_map(cost).collect(),
+        agents: costs(rules),
         sizes: workspace.gauges(&workspace.disk, &standpoint.snapshot),
         warnings: [standpoint.snapshot.warnings(), rules.warnings.clone()].concat(),
     })
+}
+
+/// For each agent in use that loads a rule file.
+pub fn costs(rules: &Rules) -> Vec<Cost> {
+    let cost = |agent: &Agent| {
+        let always = rules.files.iter().filter(|file| file.scope_for(*agent) == Some(&Scope::Always));
+        let characters = always.clone().filter_map(|file| file.characters).sum();
+        (characters > 0).then(|| Cost {
+            agent: *agent,
+            characters,
+            files: always.map(|file| file.path.clone()).collect(),
+        })
+    };
+    rules.agents.iter().filter_map(cost).collect()
+}
+
+/// The one of `all` whose key begins with `typed`.
+fn by_key<'a, T>(all: &'a [T], key: impl Fn(&T) -> &String, typed: &str, noun: &str) -> Result<&'a T> {
+    let found: Vec<_> =
+        all.iter().filter(|it| !typed.is_empty() && key(it).starts_with(&typed.to_lowercase())).collect();
+    let typed = wording::shorten(&wording::clean(typed), 40);
+    match found[..] {
+        [] => {
+            Err(Error::new(format!("no {noun} has the key `{typed}`")).hint("`lessons tidy` shows the keys"))
+        }
+        [first, ..] if found.iter().all(|it| key(it) == key(first)) => Ok(first),
+        _ => Err(Error::new(format!("`{typed}` is the start of several keys; type more of it"))),
+    }
 }
 
 /// The active lessons, hand-written ones too, and how each is doing.

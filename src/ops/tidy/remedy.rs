@@ -11,7 +11,6 @@ use crate::ops::edit::{self, Edits, GuardEdits};
 use crate::ops::review::Standpoint;
 use crate::plan::message::Message;
 use crate::plan::{Plan, Role, diff};
-use crate::text::wording;
 use crate::tidy::{Code, Finding, Remedy, Rule, kept, suggest};
 use crate::workspace::{Workspace, Writer, naming};
 
@@ -28,18 +27,7 @@ pub enum Choice {
 
 /// The finding that a key, or the start of one, names.
 pub fn find_by_key(workspace: &Workspace, typed: &str) -> Result<Finding> {
-    let mut found = super::run(workspace)?.findings;
-    found.retain(|finding| !typed.is_empty() && finding.key.starts_with(&typed.to_lowercase()));
-    let typed = wording::shorten(&wording::clean(typed), 40);
-    match (found.pop(), found.is_empty()) {
-        (Some(finding), true) => Ok(finding),
-        (Some(_), false) => {
-            Err(Error::new(format!("`{typed}` is the start of several keys; type more of it")))
-        }
-        (None, _) => {
-            Err(Error::new(format!("no finding has the key `{typed}`")).hint("`lessons tidy` shows the keys"))
-        }
-    }
+    super::by_key(&super::run(workspace)?.findings, |it| &it.key, typed, "finding").cloned()
 }
 
 /// The guard that a broken rule's own words, or a reader, call for.

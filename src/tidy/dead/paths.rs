@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Death, Mention, Project, Removal};
 use crate::formats::scope::Scope;
 use crate::rules::beside;
-use crate::tidy::references::{Kind, has_extension};
+use crate::tidy::references::{Kind, has_extension, is_data};
 
 /// Folders that a build makes, whether or not this repository remembers to ignore them.
 const OUTPUT_FOLDERS: [&str; 9] =
@@ -120,11 +120,17 @@ fn should_exist(mention: &Mention<'_>, tracked: &[String]) -> bool {
     if mention.reference.kind == Kind::Link {
         return !crate::tidy::references::is_placeholder(name);
     }
-    let Some((_, below_first)) = name.split_once('/') else { return false };
+    let Some((first, below_first)) = name.split_once('/') else { return false };
+    // A tool keeps its state in such a folder, and makes the files when it needs them.
+    if first.starts_with('.') && is_data(name) && !name.ends_with(".md") {
+        return false;
+    }
     let begins_here = places(mention).iter().any(|path| {
         path.strip_suffix(below_first).is_some_and(|first| is_tracked(tracked, first.trim_end_matches('/')))
     });
-    begins_here && is_surely_path(&mention.reference.name) && !mention.may_be_absent()
+    // A script to run is the project's own, also when its whole folder is gone.
+    let is_run = mention.reference.kind == Kind::Program && name.starts_with("scripts/");
+    (begins_here || is_run) && is_surely_path(&mention.reference.name) && !mention.may_be_absent()
 }
 
 /// A file that loads only on request is often a template or a recipe for other projects.

@@ -1,5 +1,8 @@
 //! Rules that people wrote by hand: `tidy`, `add`, and the commands that take their ids.
 
+mod guides;
+mod silence;
+
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, assert_has, assert_lacks};
@@ -210,7 +213,7 @@ fn the_longest_rule_is_listed_with_an_id_that_shortens_the_file() {
     let longest = sandbox.json(&["tidy"])["rules"][0].clone();
     assert_eq!((&longest["line"], &longest["path"]), (&json!(6), &json!("CLAUDE.md")));
     let id = longest["id"].as_str().unwrap();
-    assert_has(&sandbox.ok(&["tidy"]), &format!("(5 of the 8 that can be moved; --all lists each)\n  {id}"));
+    assert_has(&sandbox.ok(&["tidy"]), &format!("(3 of 8; --all lists each)\n  {id}"));
     assert_eq!(sandbox.ok(&["tidy", "--all"]).matches(" characters  CLAUDE.md:").count(), 8);
     sandbox.ok(&["edit", id, "--to", "packet"]);
     let saved = RULES.len() - sandbox.read("CLAUDE.md").len();

@@ -1,0 +1,87 @@
+//! Lines that look like findings, beside those that are.
+
+use crate::sandbox::Sandbox;
+
+/// The code and line of each finding, where each of `rules` stands under a heading of its own.
+fn found(rules: &[&str]) -> Vec<String> {
+    let sandbox = Sandbox::without_git();
+    sandbox.git(&["init", "-q"]);
+    for path in ["tasks/done.md", "src/tools/all.rs", "src/depots/all.rs", ".beads/config.yaml"] {
+        sandbox.write(path, "\n");
+    }
+    sandbox.write("package.json", r#"{"scripts": {"lint": "true"}}"#);
+    sandbox.write("AGENTS.md", rules.iter().map(|rule| format!("## Part\n- {rule}\n")).collect::<String>());
+    sandbox.commit_all("Start");
+    let show = |it: &serde_json::Value| {
+        format!("{} {}", it["code"].as_str().unwrap(), it["line"].as_u64().unwrap() / 2)
+    };
+    sandbox.json(&["tidy"])["findings"].as_array().unwrap().iter().map(show).collect()
+}
+
+#[test]
+fn a_rule_for_fewer_cases_makes_no_other_needless() {
+    for pair in [
+        ["Put imports at the top of the file", "Put imports at the top of the generated test file"],
+        [
+            "Hours worked must be on every invoice, not hidden",
+            "Period dates must be on every invoice, not hidden",
+        ],
+    ] {
+        assert_eq!(found(&pair), [""; 0], "{pair:?}");
+    }
+    assert_eq!(
+        found(&["Never log card numbers. They are private", "Do not log card numbers"]),
+        ["duplicate 2"]
+    );
+    // The rule for all files stays.
+    assert_eq!(
+        found(&["Put imports at the top of the test file", "Put imports at the top of the file"]),
+        ["duplicate 1"]
+    );
+}
+
+#[test]
+fn only_orders_on_one_matter_conflict() {
+    for pair in [
+        ["Add type annotations everywhere", "Don't skip type annotations"],
+        ["Register it in `src/tools/all.rs`", "Register it in `src/depots/all.rs`"],
+        [
+            "Never use Docker for local work, as it runs production builds",
+            "Docker runs production builds, no hot reload",
+        ],
+    ] {
+        assert_eq!(found(&pair), [""; 0], "{pair:?}");
+    }
+    for pair in [
+        ["Install packages with pnpm", "Install packages with npm"],
+        ["Install with pnpm, never with npm", "Always install with npm"],
+        ["Indent with 2 spaces", "Use 4 spaces for indentation"],
+        ["Never commit to main", "Commit to main"],
+    ] {
+        assert_eq!(found(&pair), ["conflict 2"], "{pair:?}");
+    }
+}
+
+#[test]
+fn a_file_that_is_written_during_work_is_not_dead_and_a_command_to_run_is() {
+    let rules = [
+        "Write the plan to `tasks/todo.md`",
+        "Tick each step off in `tasks/todo.md`",
+        "`.beads/issues.jsonl` holds the tickets",
+        "Run `./scripts/size.sh` after adding a dependency",
+        "Use `bun run typecheck` to find what no longer fits",
+    ];
+    assert_eq!(found(&rules), ["dead-reference 4", "dead-reference 5"]);
+}
+
+#[test]
+fn a_file_that_copies_another_is_one_finding() {
+    let sandbox = Sandbox::without_git();
+    sandbox.git(&["init", "-q"]);
+    let rules: String = (1..=25).map(|bay| format!("- Never park van {bay} in bay {bay}\n")).collect();
+    ["AGENTS.md", ".github/copilot-instructions.md"].iter().for_each(|path| sandbox.write(path, &rules));
+    sandbox.commit_all("Start");
+    let findings = &sandbox.json(&["tidy"])["findings"];
+    assert_eq!(findings.as_array().unwrap().len(), 1, "{findings}");
+    crate::sandbox::assert_has(findings[0]["message"].as_str().unwrap(), "first of 25 lines");
+}
