@@ -60,8 +60,12 @@ pub fn known_lessons(
     readings: &Readings,
     ignored: &FxHashSet<String>,
 ) -> Vec<Known> {
-    let by_hand: Vec<_> = standing.iter().map(|rule| Known::new(Id::of(&rule.text), &rule.text)).collect();
-    let by_hand_ids: FxHashSet<_> = by_hand.iter().map(|rule| rule.id).collect();
+    let by_hand_ids: FxHashSet<_> = standing.iter().map(|rule| Id::of(&rule.text)).collect();
+    // A mistake that a reader filed under a description would never be proposed.
+    let by_hand = standing
+        .iter()
+        .filter(|rule| rule.is_instruction)
+        .map(|rule| Known::new(Id::of(&rule.text), &rule.text));
     let privacy = |seen: &Seen| match &seen.reading {
         Some(reading) => readings.privacy_of(reading.id),
         None if ignored.contains(&*seen.path) => Privacy::Ignored,
@@ -106,8 +110,7 @@ pub fn known_lessons(
     candidates.sort_by_cached_key(|candidate| Reverse(candidate.last_seen()));
     let mut known: Vec<_> = candidates.into_par_iter().filter_map(describe).collect();
     let mut listed = FxHashSet::default();
-    let others =
-        by_hand.into_iter().filter(|rule| survey.candidate(rule.id).is_none() && listed.insert(rule.id));
+    let others = by_hand.filter(|rule| survey.candidate(rule.id).is_none() && listed.insert(rule.id));
     known.extend(others.map(|rule| Known { is_written_by_hand: true, ..rule }));
     known
 }

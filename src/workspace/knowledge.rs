@@ -69,6 +69,7 @@ impl Knowledge {
                 path: it.path.clone(),
                 line: it.passage.line,
                 text: it.passage.text.clone(),
+                is_instruction: it.is_instruction,
             })
             .collect();
         let verdicts = ledger::read::<Verdict>(source, &workspace.spool())?;
