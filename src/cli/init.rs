@@ -79,7 +79,7 @@ fn set_up(
     match (applied.files.is_empty(), applied.dry_run) {
         (true, _) => console.line(format!("Already set up in {place}")),
         (_, true) => console.line(format!("Would set up lessons in {place}")),
-        _ => console.line(format!("Set up lessons in {place}: wrote {}", applied.files.join(" and "))),
+        _ => console.line(format!("Set up lessons in {place}: wrote {}", applied.files.join(", "))),
     }
     if *is_for_code {
         console.line(
@@ -118,11 +118,20 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
     let Some(status) = status else { return };
     let (ready, findings) = (status.agenda.requests.len(), status.agenda.findings.len());
     if status.notes > 0 {
-        console.line(format!(
-            "Found {} in {}, with {ready} ready for your decision.",
-            count(status.noted, "lesson"),
-            count(status.notes, "note")
-        ));
+        let questions = match status.agenda.questions.len() {
+            0 => String::new(),
+            pairs => {
+                format!(" In {}, only you can tell whether the two are one lesson.", count(pairs, "pair"))
+            }
+        };
+        console.paragraph(
+            0,
+            format!(
+                "Found {} in {}, with {ready} seen often enough to become a rule.{questions}",
+                count(status.noted, "lesson"),
+                count(status.notes, "note")
+            ),
+        );
     }
     if findings > 0 {
         console.line(format!("Your rule files have {} to look at.", count(findings, "thing")));

@@ -1,5 +1,6 @@
 //! `lessons inject`
 
+use super::phrases::count;
 use super::{Console, Context, DryRun, Exit, Style};
 use crate::agents::Agent;
 use crate::error::Result;
@@ -67,7 +68,23 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
         console.flush()
     });
     remarks(console, &injected);
+    if args.via.is_none() && !args.explain {
+        legend(console, &injected);
+    }
     Ok(Exit::Done)
+}
+
+/// An agent has its skill for this, and a person at the shell has not.
+fn legend(console: &mut Console<'_>, injected: &Injected) {
+    if injected.text.contains("[FALLBACK]") {
+        console.hint("[FALLBACK] marks a lesson that matches nothing in the task, and only fills spare room");
+    }
+    if injected.omitted > 0 {
+        console.hint(format!(
+            "{} matched and found no room; --explain says which",
+            count(injected.omitted, "more lesson")
+        ));
+    }
 }
 
 fn remarks(console: &mut Console<'_>, injected: &Injected) {

@@ -5,7 +5,7 @@ use crate::lesson::{Action, Day, Link, Request};
 use crate::matching::Comparison;
 use crate::ops::decide::Decided;
 use crate::ops::review::Waiting;
-use crate::recurrence::Neighbour;
+use crate::recurrence::{Neighbour, Status};
 use crate::text::wording;
 use crate::workspace::Applied;
 
@@ -50,20 +50,35 @@ pub fn remark(link: Link) -> String {
 
 /// A lesson that resembles another, with what a reviewer must know of it.
 pub fn neighbour(near: &Neighbour) -> String {
-    let relation = near.comparison.relation.map_or("distant", |relation| relation.as_str());
     let style = if near.comparison.warnings.is_empty() { Style::Faint } else { Style::Caution };
-    let standing = near
-        .reason
-        .as_ref()
-        .map_or_else(|| near.status.to_string(), |reason| format!("{}: {reason}", near.status));
-    let remarks: Vec<_> = [standing].into_iter().chain(near.comparison.warnings.iter().cloned()).collect();
-    let relation = style.paint(format!("{relation} {:.2}", near.comparison.score));
+    let reason = near.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+    let remarks = [format!("{}{reason}", standing(near.status))]
+        .into_iter()
+        .chain(near.comparison.warnings.iter().cloned());
     format!(
-        "{relation}  {}  {} ({})",
+        "{}  {}  {} ({})",
+        style.paint(alike(&near.comparison)),
         Style::Id.paint(near.id),
         wording::shorten(&near.text, 200),
-        remarks.join("; ")
+        remarks.collect::<Vec<_>>().join("; ")
     )
+}
+
+/// How far a lesson has come, where no heading explains it.
+pub fn standing(status: Status) -> &'static str {
+    match status {
+        Status::Waiting => "no rule yet",
+        Status::Ready => "ready to propose",
+        Status::Pending => "proposed",
+        Status::Held => "like a rejected lesson",
+        Status::Covered => "in a rule file",
+        Status::Approved | Status::Rejected => status.as_str(),
+    }
+}
+
+/// Such as "82% alike". It counts words, and knows nothing of their sense.
+pub fn alike(comparison: &Comparison) -> String {
+    format!("{:.0}% alike", comparison.score * 100.0)
 }
 
 /// The words that two wordings have in common, if any.
@@ -74,7 +89,7 @@ pub fn shared(comparison: &Comparison) -> Option<String> {
 
 /// A link's score, shared words and warnings.
 pub fn grounds(comparison: &Comparison) -> String {
-    let score = [format!("score {:.2}", comparison.score)].into_iter();
+    let score = [alike(comparison)].into_iter();
     score.chain(shared(comparison)).chain(comparison.warnings.iter().cloned()).collect::<Vec<_>>().join("; ")
 }
 

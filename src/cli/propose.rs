@@ -70,7 +70,11 @@ fn text(console: &mut Console<'_>, proposed: &Proposed) {
 
 fn proposal(console: &mut Console<'_>, proposal: &Proposal) {
     console.line(format!("{}  {}", Style::Id.paint(proposal.id), Style::Strong.paint(&proposal.text)));
-    console.line(format!("  For {}: {}", proposal.target.as_deref().unwrap_or("packets only"), proposal.why));
+    console.line(format!(
+        "  For {}: {}",
+        proposal.target.as_deref().unwrap_or("matching tasks only"),
+        proposal.why
+    ));
     for seen in &proposal.evidence {
         console
             .line(format!("  {}", phrases::sighting(seen.day, &seen.path, seen.line, seen.link, &seen.text)));

@@ -130,7 +130,10 @@ fn amount(left: &Estimate) -> String {
         None => "lessons, to be compared with each other".to_owned(),
     };
     let tokens = wording::thousands(left.tokens.next_multiple_of(1_000));
-    format!("{what}: about {} and {tokens} tokens", count(left.sheets, "sheet"))
+    format!(
+        "{what}: about {} (one request to the model each) and {tokens} tokens",
+        count(left.sheets, "sheet")
+    )
 }
 
 fn nothing_left(console: &mut Console<'_>) {

@@ -16,7 +16,7 @@ use crate::text::wording::thousands;
 #[command(after_help = "Example:\n  lessons report --out report.html")]
 pub struct Args {
     /// Where to write it; `-` is stdout
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE", default_value = "lessons-report.html")]
     out: PathBuf,
     /// Overwrite a file that is no report
     #[arg(long)]

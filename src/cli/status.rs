@@ -65,6 +65,16 @@ fn sections(console: &mut Console<'_>, status: &Status) {
         heading(console, "What keeps going wrong", &shown(ROWS, status.going_wrong.len()));
         leading.iter().for_each(|it| trouble(console, it));
         console.line("");
+    } else if status.too_few_days > 0 {
+        console.paragraph(
+            0,
+            format!(
+                "Nothing was seen to go wrong on two days, among {} in {}.",
+                count(status.noted, "lesson"),
+                count(status.notes, "note")
+            ),
+        );
+        console.line("");
     }
     let mut requests: Vec<_> = status.agenda.requests.iter().collect();
     requests.retain(|waiting| leading.iter().all(|it| it.id != waiting.id));
@@ -77,7 +87,12 @@ fn sections(console: &mut Console<'_>, status: &Status) {
         vec![Style::Id.paint(waiting.id), phrases::proposal(waiting), waiting.title.clone()]
     });
     if let [question, ..] = &status.agenda.questions[..] {
-        heading(console, "Same or different?", &shown(1, status.agenda.questions.len()));
+        let pairs = count(status.agenda.questions.len(), "pair");
+        heading(
+            console,
+            "Same or different?",
+            &format!("{pairs} in like words; if they are one lesson, their days add up"),
+        );
         let pair = [(question.id, &question.text), (question.other.id, &question.other.text)];
         rows(console, pair.map(|(id, text)| vec![Style::Id.paint(id), text.clone()]));
     }
@@ -87,14 +102,14 @@ fn sections(console: &mut Console<'_>, status: &Status) {
         rows(console, status.states.iter().map(|trend| state(trend, most)));
     }
     section(console, "Due to change", &status.due, |subject| vec![subject.clone()]);
-    section(console, "Rule files", &size::fullest(status.sizes.clone()), gauge);
+    rule_files(console, status);
     let notes = [
         (!status.agenda.findings.is_empty()).then(|| {
             format!("`lessons tidy` has {} about your rules.", count(status.agenda.findings.len(), "finding"))
         }),
         (status.too_few_days > 0 && status.agenda.requests.is_empty()).then(|| {
             let lessons = count(status.too_few_days, "lesson");
-            format!("Not seen on enough days yet: {lessons}. `lessons review --once` offers the strongest.")
+            format!("Not seen on enough days to be proposed: {lessons}. `lessons review --once` offers some anyway.")
         }),
         status
             .unread
@@ -116,6 +131,21 @@ fn sections(console: &mut Console<'_>, status: &Status) {
         ),
     };
     console.paragraph(0, last);
+}
+
+/// A file that no agent cuts off still costs every task its length.
+fn rule_files(console: &mut Console<'_>, status: &Status) {
+    let gauges = size::fullest(status.sizes.clone());
+    let mut all: Vec<_> = gauges.iter().map(gauge).collect();
+    let is_gauged = |path: &String| gauges.iter().any(|it| it.path.as_ref() == Some(path));
+    if let Some(cost) =
+        status.loaded.iter().filter(|it| !it.files.iter().any(is_gauged)).max_by_key(|it| it.characters)
+    {
+        let size =
+            format!("{} characters with every task in {}", thousands(cost.characters), cost.agent.name());
+        all.push(vec![cost.files.join(", "), String::new(), size]);
+    }
+    section(console, "Rule files", &all, Vec::clone);
 }
 
 fn section<T>(console: &mut Console<'_>, title: &str, items: &[T], row: impl Fn(&T) -> Vec<String>) {
@@ -178,13 +208,13 @@ fn trouble(console: &mut Console<'_>, Trouble { id, text, stage, days, last_seen
 fn gauge(gauge: &Gauge) -> Vec<String> {
     let Gauge { path, used, cap, unit, agent, .. } = gauge;
     let (style, over) = match gauge.share() {
-        _ if gauge.is_over() => (Style::Bad, ", which cuts it off"),
+        _ if gauge.is_over() => (Style::Bad, "; the rest is cut off"),
         0.8.. => (Style::Caution, ""),
         _ => (Style::Plain, ""),
     };
     vec![
         path.clone().unwrap_or_else(|| "together".to_owned()),
         style.paint(format!("{:>3.0}%", (gauge.share() * 100.0).ceil())),
-        format!("{} of {} {unit} in {agent}{over}", thousands(*used), thousands(*cap)),
+        format!("{} of the {} {unit} that {agent} reads{over}", thousands(*used), thousands(*cap)),
     ]
 }

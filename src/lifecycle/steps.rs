@@ -93,21 +93,21 @@ fn advance(record: &Record, observer: &Observer<'_>) -> Option<Step> {
         return Some(step);
     }
     let (id, now, mut after) = (record.id, observer.facts.now, record.clone());
-    let why = |rule, grounds: &str| format!("rule {rule}: {}{grounds}", assessment.numbers());
+    let why = |grounds: &str| format!("{}{grounds}", assessment.numbers());
     let (rule, subject) = match machine::next(&assessment.position, observer.facts.settings)? {
         Next::Move(rule, state) => {
-            after.move_to(state, now, why(rule, &grounds(rule, &assessment)));
+            after.move_to(state, now, why(&grounds(rule, &assessment)));
             (rule, format!("Move {id} from {} to {state}", record.state()))
         }
         Next::Ask(rule, request) => {
-            after.ask(request, now, why(rule, &grounds(rule, &assessment)));
+            after.ask(request, now, why(&grounds(rule, &assessment)));
             let is_proposal = request == Request::Promote;
             (rule, if is_proposal { format!("Propose {id} again") } else { format!("Ask to {request} {id}") })
         }
         Next::Withdraw(rule) => {
             let cause =
                 if record.pinned && rule == 5 { "; it is pinned" } else { "; the request no longer holds" };
-            after.withdraw_request(now, why(rule, cause));
+            after.withdraw_request(now, why(cause));
             (rule, format!("Withdraw the request on {id}"))
         }
     };

@@ -143,7 +143,7 @@ fn candidate_needs(candidate: &Candidate, review: ReviewMode) -> String {
 /// A line that a person wrote in a rule file, whose id `find` and the lists of nearby lessons print.
 fn written_by_hand(standing: &[Standing], typed: &str) -> Option<Candidate> {
     let digits = Id::typed_digits(typed);
-    let Standing { path, line, text } = standing.iter().find(|it| Id::of(&it.text).digits() == digits)?;
+    let Standing { path, line, text, .. } = standing.iter().find(|it| Id::of(&it.text).digits() == digits)?;
     Some(Candidate {
         id: Id::of(text),
         text: text.clone(),

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::review::{Agenda, Standpoint};
+use super::tidy::{self, Active, Cost};
 use super::trouble::{self, Trouble};
 use crate::config::ReviewMode;
 use crate::error::Result;
@@ -39,6 +40,8 @@ pub struct Status {
     /// The subjects of the transitions that the evidence calls for.
     pub due: Vec<String>,
     pub sizes: Vec<Gauge>,
+    /// What each agent loads for every task.
+    pub loaded: Vec<Cost>,
     /// With `review: pull-request`, the events that only this clone has.
     pub unsent: Option<usize>,
     pub next: Option<Next>,
@@ -64,7 +67,7 @@ pub fn run(workspace: &Workspace) -> Result<Status> {
     let active = standpoint.in_force(&survey)?;
     let agenda = standpoint.agenda(&survey, &active);
     let going_wrong = trouble::find(&survey, &active, &agenda, config);
-    let super::tidy::Active { mut assessed, track, .. } = active;
+    let Active { mut assessed, track, .. } = active;
     assessed.debt.sort_by_key(|debt| std::cmp::Reverse(debt.occurrences.len()));
     let due = track.observe(workspace, &standpoint.knowledge, &survey, |observer| {
         lifecycle::steps(records, observer, &config.routes.rule.file)
@@ -84,6 +87,7 @@ pub fn run(workspace: &Workspace) -> Result<Status> {
         one_day_short: one_day_short(workspace, &survey),
         due: due.iter().map(|step| step.message.subject().to_owned()).collect(),
         sizes: workspace.gauges(&workspace.disk, &standpoint.snapshot),
+        loaded: tidy::costs(&standpoint.knowledge.rules),
         unsent: in_pull_requests.then(|| crate::pulls::unsent(workspace)).transpose()?,
         next: None,
         warnings: [&standpoint.knowledge.warnings[..], &assessed.warnings].concat(),
@@ -132,11 +136,11 @@ impl Status {
         } else if let Some(debt) = self.debt.first() {
             next(&format!("show {}", debt.id), "lists the repeats; reword it, or give it a guard")
         } else if self.sizes.iter().any(Gauge::is_over) {
-            next("list --state decaying", "shows rules that you may no longer need")
-        } else if !questions.is_empty() {
-            next("review", "answers each question with one key")
+            next("tidy", "shows how to shorten the file that is cut off")
         } else if !self.set_up {
             next("init", "teaches your agents to write their lessons down")
+        } else if !questions.is_empty() {
+            next("review", "answers each question with one key")
         } else if self.unread.characters > 0 {
             next("reflect", "has your agent read the notes, and find repeats in other words")
         } else if self.noted == 0 {

@@ -26,7 +26,7 @@ fn a_declared_guardrail_goes_round_the_whole_cycle_on_the_edges() {
         assert_eq!(time.window(failures), rules, "{failures} of 20");
         assert_eq!(time.standing(), standing, "{failures} of 20");
     }
-    let numbers = "rule 3: 7 of the last 20 outcomes failed (35%); threshold 50%";
+    let numbers = "7 of the last 20 outcomes failed (35%); threshold 50%";
     assert_has(&time.git(&["log"]), numbers);
     assert_has(&time.read(&format!(".lessons/records/{}.md", time.id())), numbers);
     assert_eq!(time.read("AGENTS.md"), "# Agents\n\nBe brief.\n");
@@ -324,9 +324,7 @@ fn of_72_guardrails_the_one_that_keeps_failing_becomes_a_lesson_and_fades() {
     );
     assert_eq!(time.records()[0]["guardrail"], "g0");
     let log = time.ok(&["log", &time.id()]);
-    ["active    rule 1: 12 of", "decaying  rule 3: 6 of", "inactive  rule 5: 2 of"]
-        .iter()
-        .for_each(|step| assert_has(&log, step));
+    ["active    12 of", "decaying  6 of", "inactive  2 of"].iter().for_each(|step| assert_has(&log, step));
     assert_eq!(time.filed("outcomes").len(), 124 * 72);
 }
 

@@ -126,7 +126,7 @@ fn an_approval_that_would_pass_a_cap_offers_the_packet() {
     sandbox.commit_all("Grow");
     let id = sandbox.proposed(RULE);
     let refusal = sandbox.refused(&["approve", &id]);
-    ["20000 characters that OpenClaw loads", "--to packet"]
+    ["20,000 characters that OpenClaw reads", "--to packet"]
         .iter()
         .for_each(|part| assert_has(&refusal, part));
     assert_has(&sandbox.run(&["approve", &id, "--to", "AGENTS.md"]).exits(0).stderr, "--to packet");

@@ -7,7 +7,7 @@ use crate::lesson::{Day, Evidence, Link, Record};
 use crate::matching::Matcher;
 use crate::ops::review::Waiting;
 use crate::plan::diff::Diff;
-use crate::recurrence::{Neighbour, Question, Seen, Status};
+use crate::recurrence::{Neighbour, Question, Seen};
 use crate::text::wording;
 
 /// `waiting` has the wording and the target as the operator has amended them.
@@ -115,13 +115,9 @@ fn places<'a>(console: &mut Console<'_>, seen: impl Iterator<Item = (Option<Day>
 
 /// How near it is, what was decided on it, and the signs that it says something else.
 fn standing(near: &Neighbour) -> String {
-    let status = match near.status {
-        Status::Covered => "covered by a rule file".to_owned(),
-        status => status.to_string(),
-    };
-    let place = near.place.as_ref().map(|place| format!(", in {place}")).unwrap_or_default();
-    let alike = near.comparison.score * 100.0;
-    let mut remarks = vec![Style::Faint.paint(format!("{alike:.0}% alike in words; {status}{place}"))];
+    let place = near.place.as_ref().map(|place| format!(", at {place}")).unwrap_or_default();
+    let (alike, status) = (phrases::alike(&near.comparison), phrases::standing(near.status));
+    let mut remarks = vec![Style::Faint.paint(format!("{alike} in words; {status}{place}"))];
     remarks.extend(near.reason.iter().map(|reason| Style::Bad.paint(format!("reason: {reason}"))));
     remarks.extend(near.comparison.warnings.iter().map(|warning| Style::Caution.paint(warning)));
     remarks.join("; ")

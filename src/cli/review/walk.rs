@@ -48,6 +48,12 @@ pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Conso
     }
     // Better refused now than after the first answer has been thought through.
     workspace.operator(by)?;
+    let marked =
+        if console.colour { Style::Differing.paint("Marked words") } else { "Words in {braces}".to_owned() };
+    console.paragraph(
+        0,
+        format!("{marked} are those in which two wordings differ. The key ? explains the other keys."),
+    );
     let (done, tally, amendment) = Default::default();
     let mut walk = Walk { workspace, by, console, done, tally, draft: None, amendment };
     while let Some((item, left)) = &next {

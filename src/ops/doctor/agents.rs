@@ -11,6 +11,8 @@ use crate::lesson::Event;
 use crate::packet::Emitted;
 use crate::workspace::Workspace;
 
+pub const SHORTEN: &str = "`lessons tidy` shows what could move out of it";
+
 /// Whether the workspace has a file that only this agent has, or the command runs in its shell.
 pub fn is_used(workspace: &Workspace, agent: Agent) -> bool {
     workspace.env.client() == Some(agent)
@@ -55,7 +57,7 @@ pub fn examine(
         }
         None if is_hooked && has_lessons => {
             let fix = agent.client().next_steps[0];
-            Some(Finding::warning("delivery", "its hook has never emitted a packet", fix))
+            Some(Finding::warning("delivery", "its hook has never sent a lesson", fix))
         }
         None => None,
     });
@@ -96,7 +98,9 @@ fn rule_files(workspace: &Workspace, agent: Agent, snapshot: &Snapshot, is_hooke
                 };
                 Finding::problem("rules", format!("{unread}, but {host}"), fix)
             }
-            () if is_hooked => Finding::ok("rules", format!("{unread}, whose lessons reach it in packets")),
+            () if is_hooked => {
+                Finding::ok("rules", format!("{unread}, whose lessons its hook sends with each task"))
+            }
             () => {
                 Finding::warning("rules", format!("{unread}, and no hook sends its lessons"), install(agent))
             }
@@ -106,16 +110,17 @@ fn rule_files(workspace: &Workspace, agent: Agent, snapshot: &Snapshot, is_hooke
 }
 
 fn sizes(workspace: &Workspace, agent: Agent, snapshot: &Snapshot) -> Vec<Finding> {
-    let fix = "shorten it, or move lessons to packets with `lessons edit ID --to packet`";
+    let fix = SHORTEN;
     let gauges =
         workspace.gauges(&workspace.disk, snapshot).into_iter().filter(|it| it.agent == agent.name());
     let measure = |gauge: crate::formats::size::Gauge| match gauge.used {
-        _ if gauge.is_over() => Finding::problem("size", format!("{gauge}; the rest is cut"), fix),
+        _ if gauge.is_over() => Finding::problem("size", format!("{gauge}; the rest is cut off"), fix),
         used if used * 10 > gauge.cap * 9 => Finding::warning("size", gauge.to_string(), fix),
         _ => Finding::ok("size", gauge.to_string()),
     };
     let (budget, cap) = (workspace.config.packet.budget, agent.client().context_bytes);
-    let message = format!("packet.budget is {budget} characters, and its hook sends {cap} bytes at most");
+    let message =
+        format!("a task gets up to {budget} characters of lessons (packet.budget), and it takes {cap} bytes");
     let packet = if budget > cap {
         Finding::warning("size", message, "lower packet.budget in .lessons/config.yaml")
     } else {
@@ -132,7 +137,7 @@ fn hook(workspace: &Workspace, agent: Agent) -> Finding {
             Finding::problem("hook", format!("{file} turns all hooks off"), format!("remove `{key}` there"))
         }
         Ok(found) if found.files.is_empty() => {
-            Finding::warning("hook", "it is not installed, so no packet is sent", install(agent))
+            Finding::warning("hook", "it is not installed, so no lesson is sent with a task", install(agent))
         }
         Ok(found) if !found.missing.is_empty() => Finding::problem(
             "hook",

@@ -6,6 +6,7 @@ mod workspace;
 use serde::Serialize;
 
 use crate::agents::Agent;
+use crate::formats::size::Gauge;
 use crate::lesson::vocabulary;
 use crate::packet::Emitted;
 use crate::workspace::Stores;
@@ -69,8 +70,11 @@ pub fn run(stores: &Stores) -> Diagnosis {
     let deliveries = workspace::events::<Emitted>(space, &mut findings);
     workspace::events::<crate::packet::Vote>(space, &mut findings);
     findings.push(match deliveries.last() {
-        Some(last) => Finding::ok("delivery", format!("the last was {}", workspace::when(space, last.at))),
-        None => Finding::ok("delivery", "none is recorded yet"),
+        Some(last) => Finding::ok(
+            "delivery",
+            format!("lessons were last sent with a task {}", workspace::when(space, last.at)),
+        ),
+        None => Finding::ok("delivery", "no lesson has been sent with a task yet"),
     });
     findings.push(workspace::unfiled(space));
     let examine = |agent: &Agent| AgentFindings {
@@ -79,6 +83,12 @@ pub fn run(stores: &Stores) -> Diagnosis {
     };
     let agents: Vec<_> =
         Agent::ALL.iter().filter(|agent| agents::is_used(space, **agent)).map(examine).collect();
+    // Codex leaves no trace in a repository, and cuts a file off all the same.
+    let is_unexamined = |gauge: &Gauge| agents.iter().all(|it| it.agent.name() != gauge.agent);
+    let cut = space.gauges(&space.disk, &snapshot).into_iter().filter(|it| it.is_over() && is_unexamined(it));
+    findings.extend(
+        cut.map(|gauge| Finding::warning("size", format!("{gauge}; the rest is cut off"), agents::SHORTEN)),
+    );
     if agents.is_empty() {
         let fix = "run `lessons install` with claude, codex, gemini, copilot, opencode, cursor or openclaw";
         findings.push(Finding::warning(

@@ -45,7 +45,7 @@ pub fn set_up(stores: &Stores) -> Vec<Finding> {
             "update Git",
         ));
     }
-    let fix = "correct that line; until then packets use the defaults, and other commands refuse";
+    let fix = "correct that line; until then hooks use the defaults, and other commands refuse";
     findings.extend(stores.fault.iter().map(|fault| Finding::problem("config", fault, fix)));
     findings
 }
@@ -54,7 +54,13 @@ pub fn records(workspace: &Workspace, findings: &mut Vec<Finding>) -> Snapshot {
     let mut faults = Vec::new();
     let records = sources::records(workspace, &mut faults).unwrap_or_default();
     let (all, live) = (records.len(), records.iter().filter(|record| record.is_live()).count());
-    findings.push(Finding::ok("records", format!("{live} of {all} can be sent")));
+    findings.push(Finding::ok(
+        "records",
+        match all {
+            0 => "no lesson has been proposed or approved yet".to_owned(),
+            _ => format!("{live} of {all} are approved and in force"),
+        },
+    ));
     let too_long = records.iter().filter_map(|record| packet::oversized(record, &workspace.config.packet));
     let shorten = "shorten it with `lessons edit ID --text`, or raise packet.budget";
     findings.extend(too_long.take(NAMED).map(|fault| Finding::warning("records", fault, shorten)));
@@ -94,7 +100,7 @@ pub fn last_note(workspace: &Workspace, snapshot: &Snapshot) -> Finding {
 pub fn events<T: Kind>(workspace: &Workspace, findings: &mut Vec<Finding>) -> Vec<Event<T>> {
     let mut faults = Vec::new();
     let events = sources::readable(workspace.events::<T>(), &mut faults);
-    let fix = "bring a committed file back with `git restore`; in the spool, delete the line";
+    let fix = "bring a committed file back with `git restore`; in any other, delete the line";
     findings.extend(faults.into_iter().take(NAMED).map(|fault| Finding::problem("ledger", fault, fix)));
     events
 }
@@ -105,7 +111,7 @@ pub fn unfiled(workspace: &Workspace) -> Finding {
         Err(error) => return Finding::problem("ledger", error.in_one_line(), "make that path readable"),
     };
     let Some(oldest) = filings.iter().map(|filing| workspace.env.day_of(filing.since)).min() else {
-        return Finding::ok("ledger", "every event, such as a lesson sent with a task, is in the repository");
+        return Finding::ok("ledger", "nothing that was sent or stopped waits to be committed");
     };
     let count: usize = filings.iter().map(|filing| filing.events).sum();
     let message = format!(

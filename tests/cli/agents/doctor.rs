@@ -72,7 +72,7 @@ fn silence_is_a_warning() {
     sandbox.ok(&["install", "gemini"]);
     sandbox.set_now("2026-05-01T00:00:00Z");
     let said = sandbox.ok(&["doctor"]);
-    for part in ["(53 days ago)", "run `lessons maintain`", "has never emitted a packet", "3 warnings"] {
+    for part in ["(53 days ago)", "run `lessons maintain`", "has never sent a lesson", "3 warnings"] {
         assert_has(&said, part);
     }
 }
