@@ -67,6 +67,10 @@ impl Stance {
             stance.attach(at);
             stance.put_first(at);
         }
+        // "Before and after" puts nothing in order.
+        if stance.clauses.iter().any(|clause| clause.opener == Role::Before && clause.terms.is_empty()) {
+            stance.sequences.clear();
+        }
         stance
     }
 

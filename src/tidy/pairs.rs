@@ -15,6 +15,7 @@ use crate::formats::handwritten::Form;
 use crate::lesson::Id;
 use crate::matching::{Index, Matcher, Profile, Relation};
 use crate::recurrence::Certain;
+use crate::text::markdown::{Span, spans};
 use crate::text::wording::shorten;
 
 /// How many of a rule's nearest neighbours are looked at.
@@ -113,7 +114,15 @@ fn fold_copies(findings: Vec<Finding>) -> Vec<Finding> {
 
 fn stands_alone(line: &Line<'_>) -> bool {
     let introduces = line.written.is_some_and(|written| written.passage.introduces);
-    line.form() != Form::Command && !introduces && line.file.is_some_and(|file| !file.loaded.is_empty())
+    // A bare command or path says something only with its heading, and may be needed under each.
+    let has_prose = line.record.is_some()
+        || spans(line.text)
+            .iter()
+            .any(|span| matches!(span, Span::Prose(it) if it.contains(char::is_alphabetic)));
+    has_prose
+        && line.form() != Form::Command
+        && !introduces
+        && line.file.is_some_and(|file| !file.loaded.is_empty())
 }
 
 fn is_rule(entry: &Entry<'_>) -> bool {

@@ -21,8 +21,17 @@ use crate::text::{Document, decode};
 const MAX_BYTES: usize = 4 << 20;
 
 /// A rule file below one of these folders belongs to another project, or is a sample.
-const FOREIGN_FOLDERS: [&str; 8] =
-    ["node_modules", "vendor", "third_party", "third-party", "fixtures", "testdata", "templates", "skills"];
+const FOREIGN_FOLDERS: [&str; 9] = [
+    "node_modules",
+    "vendor",
+    "third_party",
+    "third-party",
+    "fixtures",
+    "testdata",
+    "templates",
+    "assets",
+    "skills",
+];
 
 /// The rule files of `source`. What cannot be read becomes a warning.
 pub fn load(workspace: &Workspace, source: &dyn Source, snapshot: &Snapshot) -> Rules {

@@ -5,7 +5,7 @@
 
 use crate::matching::{Matcher, Profile};
 use crate::rules::words::{List, Scan};
-use crate::text::markdown::{Span, spans};
+use crate::text::markdown::{Span, spans, unticked};
 use crate::tidy::references;
 
 /// The most telling words that only one of two contradicting rules may have.
@@ -57,15 +57,21 @@ impl Wording<'_> {
             && ![self, other].iter().any(|it| it.text.contains('`'))
     }
 
+    /// The files and functions of the project that it names.
+    fn parts_named(self) -> Vec<String> {
+        let paths = references::find(self.text, false).into_iter().filter(|it| it.kind.is_path());
+        let functions = spans(self.text).into_iter().filter_map(|span| match span {
+            Span::Code(code) if unticked(code).ends_with("()") => Some(code.to_owned()),
+            _ => None,
+        });
+        paths.map(|it| it.name).chain(functions).collect()
+    }
+
     /// Whether both give an order in much the same words, so that a sign of contradiction between them
-    /// is about one matter. Two orders that name different files are about different ones.
+    /// is about one matter. Two orders that name different files or functions are about different ones.
     pub fn is_on_the_matter_of(self, other: Self) -> bool {
         let telling =
             |a: Self, b: Self| a.profile.words_beyond(b.profile).filter(|word| !word.is_light).count();
-        let [these, those] = [self, other].map(|it| {
-            let paths = references::find(it.text, false).into_iter().filter(|it| it.kind.is_path());
-            paths.map(|it| it.name).collect::<Vec<_>>()
-        });
         let scans = [self, other].map(|it| Scan::of(it.text));
         let are_orders = scans.iter().all(|scan| scan.gives_order() || scan.has(List::Forbids));
         let apart = telling(self, other) + telling(other, self);
@@ -80,6 +86,6 @@ impl Wording<'_> {
             [false, true] => other.profile.denies_a_word_of(self.profile),
             [false, false] => true,
         };
-        are_orders && these == those && is_near && is_opposed
+        are_orders && self.parts_named() == other.parts_named() && is_near && is_opposed
     }
 }

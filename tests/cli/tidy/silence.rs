@@ -41,9 +41,20 @@ fn a_rule_for_fewer_cases_makes_no_other_needless() {
 }
 
 #[test]
+fn a_bare_command_may_stand_under_each_heading_that_needs_it() {
+    assert_eq!(found(&["`npm run lint --workspace depot`"; 2]), [""; 0]);
+    assert_eq!(found(&["Run `npm run lint --workspace depot`"; 2]), ["duplicate 2"]);
+}
+
+#[test]
 fn only_orders_on_one_matter_conflict() {
     for pair in [
         ["Add type annotations everywhere", "Don't skip type annotations"],
+        ["Use the `useOrders()` hook, refresh every 60s", "Use the `useStock()` hook, refresh every 30s"],
+        [
+            "Write tests before refactoring; run `make test` before and after",
+            "Run `make test` before and after any refactoring",
+        ],
         ["Register it in `src/tools/all.rs`", "Register it in `src/depots/all.rs`"],
         [
             "Never use Docker for local work, as it runs production builds",
