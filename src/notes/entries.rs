@@ -1,15 +1,13 @@
-//! The layouts of other tools, in which one entry or one file is one lesson.
+//! The logs of `.learnings/`, in which one entry is one lesson.
 
 use std::ops::Range;
 
 use super::cues::{self, Cue};
+use super::dates;
 use super::findings::{Findings, Reason};
-use super::front::Front;
 use super::outline::{Block, Kind, Outline};
-use super::speech::Speech;
 use super::untagged::{self, Walk};
 use super::words::{List, Words};
-use super::{dates, sift, speech};
 
 pub fn is_log(path: &str) -> bool {
     path.starts_with(".learnings/")
@@ -74,62 +72,9 @@ fn entry(walk: &mut Walk<'_>, entry: Range<usize>) {
     }
 }
 
-/// Reads a file of `docs/solutions/`. Its lesson is the first advice of its prevention, its title or
-/// its solution, or in bold elsewhere, in that order; failing that, whatever its prevention or title says.
-pub fn read_solution(outline: &Outline, front: &Front, words: &Words, found: &mut Findings) {
-    let Some(top) = outline.blocks.first() else { return };
-    let title = front.title.as_deref().or(front.description.as_deref());
-    let title = title.or((top.kind == Kind::Heading(1)).then(|| outline.text(top))).map(|title| (top, title));
-    let under = |list| {
-        points(outline, 0..outline.blocks.len(), list, words).take(8).map(|block| {
-            (block, outline.headline(block).unwrap_or(outline.text(block)).trim_end_matches([':', '：']))
-        })
-    };
-    let advises = |text| sift::advises(&words.scan(text));
-    // No list has every verb, so an item of a prevention is advice unless it opens like a statement.
-    let prevention = under(List::Prevention).filter(|(block, text)| {
-        advises(text) || block.kind == Kind::Item && !words.scan(text).starts_with(List::Statements)
-    });
-    let advice = title
-        .into_iter()
-        .chain(under(List::Lessons))
-        .chain(under(List::Remedies))
-        .chain(
-            outline
-                .blocks
-                .iter()
-                .filter(|block| block.is_prose())
-                .filter_map(|block| Some((block, outline.headline(block)?))),
-        )
-        .filter(|(_, text)| advises(text));
-    let mut walk = Walk { outline, words, has_tags: false, is_write_up: false, dated: false, found };
-    // A memory of another type keeps the state of the project, whose bold lines are orders for one day.
-    let is_about_project =
-        front.kind.as_deref().is_some_and(|kind| ["project", "reference", "user"].contains(&kind));
-
-    if is_about_project {
-        if !title.is_some_and(|(block, text)| {
-            speech::is_standing_advice(text, words) && walk.offer(block, text, Cue::Lessons)
-        }) {
-            found.pass_file(Reason::NoAdvice);
-        }
-        return;
-    }
-    let is_english = speech::is_english(outline.blocks.iter().map(|block| outline.text(block)));
-    let says_something = |text| !is_english || Speech::of_title(text, words) != Speech::Topic;
-    // Prevention is often written as a checklist, whose items are no to-dos.
-    let offered = prevention
-        .chain(advice)
-        .chain(under(List::Prevention).chain(title).filter(|(_, text)| says_something(text)))
-        .any(|(block, text)| walk.offer(&Block { task: false, ..block.clone() }, text, Cue::Lessons));
-    if !offered {
-        found.pass_file(Reason::NoAdvice);
-    }
-}
-
 /// The paragraphs and items under the first heading that opens with a word of `list`, without the
 /// lines that only introduce a list.
-fn points<'a>(
+pub fn points<'a>(
     outline: &'a Outline,
     range: Range<usize>,
     list: List,

@@ -27,6 +27,7 @@ mod tests;
 mod untagged;
 mod withdrawn;
 mod words;
+mod write_up;
 
 pub use append::{append, tagged_line};
 pub use dates::find as find_date;
@@ -114,9 +115,7 @@ fn read_as(layout: Layout, text: &str, words: &Words, with_lines: bool, found: &
         Layout::Daily => untagged::read_note(&outline, words, has_tags, found),
         Layout::Collection if entries::is_log(found.path()) => entries::read_log(&outline, words, found),
         Layout::Collection => untagged::read_collection(&outline, words, found),
-        Layout::Solution | Layout::Memory if !has_tags => {
-            entries::read_solution(&outline, &front, words, found)
-        }
+        Layout::Solution | Layout::Memory if !has_tags => write_up::read(&outline, &front, words, found),
         Layout::Report if !has_tags => {
             found.reading.read = false;
             found.pass_file(Reason::Report)

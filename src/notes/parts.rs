@@ -266,7 +266,9 @@ impl<'a> File<'a> {
             Some(Role::Incident) if entry.parts.iter().all(|part| !part.role.holds_remedy()) => {
                 Rank::LastResort
             }
-            Some(Role::Conclusion) if says_something => Rank::LastResort,
+            Some(Role::Conclusion) if says_something && !speech::reports_repair(&seen.text, self.words) => {
+                Rank::LastResort
+            }
             None if says_something && !has(Role::Incident) => Rank::LastResort,
             _ => Rank::Aside,
         }

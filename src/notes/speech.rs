@@ -35,9 +35,8 @@ impl Speech {
         let scan = words.scan(text);
         if first_sentence(text).ends_with('?') {
             Self::Topic
-        } else if is_standing_advice(text, words) {
-            Self::Advice
-        } else if sift::has_command(&scan) || opens_with_verb(&scan, words) {
+        } else if is_standing_advice(text, words) || sift::has_command(&scan) || opens_with_verb(&scan, words)
+        {
             Self::Advice
         } else if is_told(&scan) || is_in_the_past(&scan, words) {
             Self::Story
@@ -54,14 +53,40 @@ pub fn is_standing_advice(text: &str, words: &Words) -> bool {
     words.scan(text).has_apart_from(List::Advice, List::Warnings)
 }
 
+/// Whether a passage taken from a long write-up gives advice at once, and stands without what came before it.
+pub fn opens_with_advice(text: &str, words: &Words) -> bool {
+    let opening = first_sentence(text);
+    !words.scan(opening).starts_with(List::References) && Speech::of(opening, words) == Speech::Advice
+}
+
+/// Where orders are listed, whether it may be one. What opens with a name and a colon is none.
+pub fn is_plain_order(text: &str, words: &Words) -> bool {
+    let scan = words.scan(first_sentence(text));
+    !scan.text.contains([':', '—']) && !is_told(&scan) && may_open_with_verb(&scan, words)
+}
+
+/// Whether it says that something is so, or was, and does not just name a topic.
+pub fn is_claim(text: &str, words: &Words) -> bool {
+    let scan = words.scan(text);
+    [List::Present, List::Past, List::Warnings].into_iter().any(|list| scan.has(list))
+}
+
 fn first_sentence(text: &str) -> &str {
     [". ", "? "].iter().filter_map(|stop| text.find(stop)).min().map_or(text, |at| &text[..=at])
+}
+
+/// As in "It now reads the store instead".
+pub fn reports_repair(text: &str, words: &Words) -> bool {
+    words.scan(first_sentence(text)).has(List::Repairs) && !is_standing_advice(first_sentence(text), words)
 }
 
 /// Where a field says that a remedy follows, that is an order unless it opens like a statement or a report.
 pub fn is_remedy(text: &str, words: &Words) -> bool {
     let scan = words.scan(text);
-    !is_told(&scan) && (sift::advises(&scan) || may_open_with_verb(&scan, words) && length(text) >= 4)
+    let advises = Speech::of(text, words) == Speech::Advice;
+    !is_told(&scan)
+        && !reports_repair(text, words)
+        && (advises || may_open_with_verb(&scan, words) && length(text) >= 4)
 }
 
 /// Whether enough of a file's words are English ones of grammar.

@@ -103,8 +103,12 @@ impl<'a> Walk<'a> {
             .first()
             .is_some_and(|block| !block.is_heading() && block.kind != Kind::Paragraph);
         let is_numbered = dates::take(self.outline.text(heading)).1.starts_with(|c: char| c.is_ascii_digit());
-        let is_group =
-            !is_incident && (has(Title::Other) || opens_with_list && !is_numbered && !self.advises(text));
+        let opens_with_headline = self.outline.blocks[inside.clone()].first().is_some_and(|block| {
+            self.dated && block.kind == Kind::Paragraph && self.outline.headline(block).is_some()
+        });
+        let is_group = !is_incident
+            && (has(Title::Other)
+                || (opens_with_list || opens_with_headline) && !is_numbered && !self.advises(text));
         if is_group {
             return self.sections(inside, Some(cue));
         }

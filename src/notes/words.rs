@@ -36,6 +36,8 @@ vocabulary! {
         Empty = "empty",
         Filler = "filler",
         Continuations = "continuations",
+ References = "references",
+ Repairs = "repairs",
         Credentials = "credentials",
         Statements = "statements",
         Status = "status",
