@@ -88,7 +88,7 @@ impl<'a> WriteUp<'a> {
         let body = self.body.iter().filter(|(_, text)| speech::opens_with_advice(text, words));
         prevention
             .copied()
-            .chain(title(&|text| Speech::of_title(text, words) == Speech::Advice))
+            .chain(title(&|text| Speech::of(text, words) == Speech::Advice))
             .chain(body.copied())
             .chain(title(&|text| speech::is_claim(text, words)))
             .collect()
