@@ -15,6 +15,7 @@ mod hints;
 mod history;
 mod lines;
 mod lint;
+mod listed;
 mod outline;
 mod parts;
 mod place;

@@ -1,6 +1,7 @@
 //! An entry of a lesson file often has parts: a title, a story, a cause, a fix, a lesson. They are
 //! ranked, and the best stands for the entry.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::cues::{self, Cue, Title};
@@ -9,11 +10,15 @@ use super::outline::{Block, Kind, Outline};
 use super::speech::{self, Speech};
 use super::untagged::Walk;
 use super::words::{List, Scan, Words};
-use super::{dates, days, entries};
+use super::{dates, days, entries, listed};
 use crate::lesson::{Sighting, Tag};
+use crate::text::wording;
 
 /// An entry with more sightings than this outside its fields is a list of lessons, and no story.
 const MOST_OF_A_STORY: usize = 5;
+
+/// How many unknown fields a warning names.
+const MOST_NAMED: usize = 8;
 
 /// What a field's name says of its text.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,6 +70,7 @@ struct Entry<'a> {
 struct File<'a> {
     outline: &'a Outline,
     words: &'a Words,
+    list: &'a listed::Items<'a>,
     is_english: bool,
     /// It is one of `.learnings/`.
     is_log: bool,
@@ -73,10 +79,12 @@ struct File<'a> {
 /// Keeps the lessons of each entry in place of its other parts, whose ids become former ids.
 pub fn keep_advice(outline: &Outline, words: &Words, found: &mut Findings) {
     let is_english = speech::is_english(outline.blocks.iter().map(|block| outline.text(block)));
-    let file = File { outline, words, is_english, is_log: entries::is_log(found.path()) };
+    let list = &listed::Items::new(outline, words, is_english);
+    let file = File { outline, words, list, is_english, is_log: entries::is_log(found.path()) };
     found.put_in_order();
     let mut unplaced = std::mem::take(&mut found.reading.sightings).into_iter().peekable();
     let line = |at: usize| outline.blocks.get(at).map_or(usize::MAX, |block| block.line);
+    let mut unknown_fields = Vec::new();
     for entry in file.entries() {
         let own: Vec<_> =
             std::iter::from_fn(|| unplaced.next_if(|seen| seen.line < line(entry.blocks.end))).collect();
@@ -84,7 +92,10 @@ pub fn keep_advice(outline: &Outline, words: &Words, found: &mut Findings) {
         let (mut kept, others) = if file.is_story(&entry, &own) {
             file.best_parts(&entry, own, found)
         } else {
-            own.into_iter().partition(|seen| file.stands_in_list(&entry, seen))
+            own.into_iter().partition(|seen| {
+                let (at, _) = file.place(&entry, seen);
+                list.holds_lesson(at, seen, file.speech(&outline.blocks[at], seen))
+            })
         };
         if let Some(lesson) = kept.first_mut().filter(|_| !entry.parts.is_empty()) {
             lesson
@@ -93,11 +104,21 @@ pub fn keep_advice(outline: &Outline, words: &Words, found: &mut Findings) {
         }
         let reason =
             if kept.is_empty() || entry.parts.is_empty() { Reason::NoAdvice } else { Reason::Background };
+        let unknown = others.iter().map(|seen| file.place(&entry, seen)).filter(|(_, part)| part.is_none());
+        unknown_fields.extend(unknown.filter_map(|(at, _)| list.template_field(at)));
         others.iter().for_each(|seen| found.pass(seen.line, reason, &seen.text));
         found.reading.sightings.extend(kept);
         file.add_last_sighting(&entry, start, found);
     }
     found.reading.sightings.extend(unplaced);
+    if unknown_fields.len() > found.count() {
+        let names: Vec<_> = BTreeSet::from_iter(unknown_fields).into_iter().take(MOST_NAMED).collect();
+        let names = wording::clean(&names.join(", "));
+        found.warn(
+            None,
+            &format!("not read: fields named {names}; add the one that holds the lesson to notes.labels"),
+        );
+    }
 }
 
 impl Role {
@@ -214,8 +235,11 @@ impl<'a> File<'a> {
             }
             let (name, below) =
                 (&outline.blocks[part.blocks.start], &outline.blocks[part.blocks.start + 1..part.blocks.end]);
+            let is_field =
+                |text| cues::field(text).is_some_and(|(name, _)| words.scan(name).is_qualified(List::States));
             let below =
                 below.iter().filter(|block| block.is_prose()).map(|block| (block, outline.text(block)));
+            let below = below.filter(|(_, text)| !is_field(text));
             let mut has_first = false;
             for (block, text) in Some((name, part.value))
                 .filter(|_| !part.value.is_empty())
@@ -269,6 +293,7 @@ impl<'a> File<'a> {
             Some(Role::Conclusion) if says_something && !speech::reports_repair(&seen.text, self.words) => {
                 Rank::LastResort
             }
+            None if self.list.template_field(at).is_some() => Rank::Aside,
             None if says_something && !has(Role::Incident) => Rank::LastResort,
             _ => Rank::Aside,
         }
@@ -281,32 +306,6 @@ impl<'a> File<'a> {
 
     fn has_label(&self, block: &Block) -> bool {
         cues::label(self.outline.text(block), self.words).is_some()
-    }
-
-    /// Under a topic, lesson files also keep what they know of the project. There, only what advises
-    /// or warns is a lesson. Under a date or a heading that names lessons, each item is one.
-    fn stands_in_list(&self, entry: &Entry<'a>, seen: &Sighting) -> bool {
-        let (at, _) = self.place(entry, seen);
-        let block = &self.outline.blocks[at];
-        if !self.is_english || seen.tag != Tag::Untagged || seen.cites.is_some() || self.has_label(block) {
-            return true;
-        }
-        let is_under_topic = || {
-            let heading = self
-                .outline
-                .heading_above(at)
-                .filter(|at| *at > 0)
-                .map(|at| self.outline.text(&self.outline.blocks[at]));
-            heading.is_some_and(|it| {
-                dates::find(it).is_none() && cues::title(cues::bare_title(it), self.words) == Title::Other
-            })
-        };
-        match (self.speech(block, seen), block.kind) {
-            (Speech::Advice | Speech::Warning, _) | (_, Kind::Cell { .. }) => true,
-            (Speech::Description, Kind::Heading(_)) => true,
-            (_, Kind::Heading(_)) => self.outline.end_of(at) == at + 1,
-            _ => !is_under_topic(),
-        }
     }
 
     /// Some tools count a repeat in the first entry, and give only its latest day.

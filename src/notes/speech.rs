@@ -91,9 +91,10 @@ pub fn is_remedy(text: &str, words: &Words) -> bool {
 
 /// Whether enough of a file's words are English ones of grammar.
 pub fn is_english<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
-    const ONE_IN: usize = 30;
-    const COMMON: [&str; 12] =
-        ["the", "and", "to", "of", "with", "is", "not", "for", "from", "when", "use", "must"];
+    const ONE_IN: usize = 35;
+    // Without "to", "a" and "on", which other languages have too.
+    const COMMON: [&str; 13] =
+        ["the", "and", "before", "after", "of", "with", "is", "not", "for", "from", "when", "use", "must"];
     let (mut common, mut all) = (0, 0);
     for text in texts {
         all += length(text);
