@@ -68,7 +68,10 @@ impl Stance {
             stance.put_first(at);
         }
         // "Before and after" puts nothing in order.
-        if stance.clauses.iter().any(|clause| clause.opener == Role::Before && clause.terms.is_empty()) {
+        let is_both_ways = |words: &[Token]| {
+            words.iter().map(Token::role).eq([Role::Before, Role::And, Role::After].map(Some))
+        };
+        if tokens.windows(3).any(is_both_ways) {
             stance.sequences.clear();
         }
         stance

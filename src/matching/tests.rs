@@ -73,6 +73,15 @@ fn one_word_in_common_is_not_likely_however_short_the_texts() {
 }
 
 #[test]
+fn the_folders_of_a_deep_path_make_no_repeat() {
+    let found = "The key was in `/srv/depot/config/keys.json`, so search first";
+    assert_eq!(
+        compare(found, "Validate the depot config after editing its JSON").relation,
+        Some(Relation::Related)
+    );
+}
+
+#[test]
 fn letter_case_and_decomposed_accents_change_no_score() {
     let other = "Revisar la configuración del servidor";
     let composed = compare("Guardar la configuración antes de apagar el servidor", other).score;

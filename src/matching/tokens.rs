@@ -13,6 +13,8 @@ use super::lexicon::{Cue, FULL, Language, Lexicon, Rival, Role, Sense, fold};
 const PAIR: u8 = 6;
 /// The weight of a Han character alone.
 const CHARACTER: u8 = 4;
+/// The weight of a folder in a deep path. Most of a project's paths begin alike.
+const FOLDER: u8 = 4;
 /// The longest listed Chinese or Japanese word, in characters.
 const LONGEST: usize = 6;
 
@@ -191,6 +193,7 @@ impl<'a> Reader<'a> {
             self.term(piece.range.start..next.range.end, &stem, class, Some(sense));
             return true;
         }
+        let is_folder = is_folder_of_a_deep_path(self.text, &piece.range);
         match role {
             // In `no-cache` or `if: always()`, a word of grammar is part of a name.
             Some(role) if piece.sort == Sort::Code && role != Role::PastForm => {
@@ -207,6 +210,9 @@ impl<'a> Reader<'a> {
             None => {
                 let token = self.term(piece.range.clone(), &stem, class, words.sense(&stem));
                 token.is_past = class == Class::Word && word.ends_with("ed") && !stem.ends_with("ed");
+                if is_folder {
+                    token.weight = token.weight.min(FOLDER);
+                }
             }
         }
         false
@@ -294,6 +300,14 @@ impl<'a> Reader<'a> {
         });
         &mut self.tokens[at]
     }
+}
+
+fn is_folder_of_a_deep_path(text: &str, word: &Range<usize>) -> bool {
+    let slashes = |side: &mut dyn Iterator<Item = u8>| {
+        side.take(200).take_while(|byte| *byte != b' ').filter(|byte| *byte == b'/').count()
+    };
+    text[word.end..].starts_with('/')
+        && slashes(&mut text[..word.start].bytes().rev()) + slashes(&mut text[word.end..].bytes()) >= 3
 }
 
 /// FNV-1a, which is the same on every machine.
