@@ -52,6 +52,8 @@ impl<'a> Items<'a> {
             (Speech::Warning | Speech::Description, Kind::Heading(_)) => true,
             (_, Kind::Heading(_)) => self.outline.end_of(at) == at + 1,
             (Speech::Warning, _) if length(&seen.text) >= SHORTEST_WARNING || block.bold > 0 => true,
+            // A bold sentence is its writer's own summary of the advice that follows.
+            _ if self.outline.headline(block).is_some() && sift::advises(&self.words.scan(text)) => true,
             _ => !self.is_under_topic(at),
         }
     }

@@ -22,6 +22,7 @@ mod place;
 mod quoted;
 mod sift;
 mod speech;
+mod tables;
 mod tagged;
 #[cfg(test)]
 mod tests;

@@ -103,6 +103,7 @@ impl Outline {
     /// Fails with the number of a line that nests too deeply.
     pub fn parse(source: &str, words: &Words) -> Result<Self, usize> {
         let source = without_tag_definitions(source)?;
+        let source = super::tables::rejoined(&source);
         let mut builder = Builder {
             source: &source,
             words,

@@ -346,7 +346,7 @@ impl<'a> Walk<'a> {
         };
         let Some((lessons, cue)) = named.or_else(|| cue.and_then(|_| implied())) else { return end };
         for row in blocks[range.start..end].chunks_exact(names.len()).skip(1) {
-            if !row.iter().any(|cell| cell.taken) {
+            if !row.iter().any(|cell| cell.taken) && !self.outline.text(&row[lessons]).is_empty() {
                 self.offer(&row[lessons], self.outline.text(&row[lessons]), cue);
             }
         }
