@@ -80,9 +80,9 @@ fn verdict(console: &mut Console<'_>, tried: &Tried) {
         } else {
             Style::Bad.paint("Denied by")
         };
-        let at: Vec<_> = guard.at.iter().map(|at| at.as_str()).collect();
+        let at: Vec<_> = guard.at.iter().map(|at| crate::guard::wording::moment(*at)).collect();
         console.line(format!("{what} {}  {}", Style::Id.paint(guard.id), guard.title));
-        console.line(format!("  {} (at {})", guard.why, at.join(", ")));
+        console.line(format!("  {}. This is tested {}.", guard.why, at.join(" and ")));
     }
     if tried.guards.is_empty() {
         console.line(format!(

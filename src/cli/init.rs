@@ -112,6 +112,16 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
         console.warnings(&installed.applied.warnings);
         installed.next.iter().for_each(|step| console.line(format!("  Then {step}")));
     }
+    if begun
+        .connected
+        .iter()
+        .any(|it| !it.installed.applied.dry_run && !it.installed.applied.files.is_empty())
+    {
+        console.paragraph(
+            0,
+            "These files run `lessons` for whoever has them. Commit them if your team has it too.",
+        );
+    }
     for agent in &begun.initialised.unconnected {
         console.line(format!("{} is not connected; `lessons install {agent}` does that.", agent.name()));
     }

@@ -2,12 +2,15 @@
 
 use super::{Console, Style};
 use crate::lesson::{Action, Day, Link, Request};
-use crate::matching::Comparison;
+use crate::matching::{Comparison, Relation};
 use crate::ops::decide::Decided;
 use crate::ops::review::Waiting;
 use crate::recurrence::{Neighbour, Status};
 use crate::text::wording;
 use crate::workspace::Applied;
+
+/// From this score, two wordings look like one lesson at a glance.
+const ALIKE: f64 = 0.4;
 
 /// "1 note", "2 notes".
 pub fn count(number: usize, noun: &str) -> String {
@@ -50,11 +53,10 @@ pub fn remark(link: Link) -> String {
 
 /// A lesson that resembles another, with what a reviewer must know of it.
 pub fn neighbour(near: &Neighbour) -> String {
-    let style = if near.comparison.warnings.is_empty() { Style::Faint } else { Style::Caution };
+    let doubt = doubt(&near.comparison);
+    let style = if doubt.is_none() { Style::Faint } else { Style::Caution };
     let reason = near.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-    let remarks = [format!("{}{reason}", standing(near.status))]
-        .into_iter()
-        .chain(near.comparison.warnings.iter().cloned());
+    let remarks = [format!("{}{reason}", standing(near.status))].into_iter().chain(doubt);
     format!(
         "{}  {}  {} ({})",
         style.paint(alike(&near.comparison)),
@@ -81,6 +83,16 @@ pub fn alike(comparison: &Comparison) -> String {
     format!("{:.0}% alike", comparison.score * 100.0)
 }
 
+/// What speaks against two wordings being one lesson. Where they have little in common, that needs no saying.
+pub fn doubt(comparison: &Comparison) -> Option<String> {
+    let lead = match comparison.relation {
+        Some(Relation::Conflict) => "they may disagree",
+        _ if comparison.score >= ALIKE => "they may differ",
+        _ => return None,
+    };
+    (!comparison.warnings.is_empty()).then(|| format!("{lead} ({})", comparison.warnings.join("; ")))
+}
+
 /// The words that two wordings have in common, if any.
 pub fn shared(comparison: &Comparison) -> Option<String> {
     (!comparison.shared.is_empty())
@@ -90,7 +102,7 @@ pub fn shared(comparison: &Comparison) -> Option<String> {
 /// A link's score, shared words and warnings.
 pub fn grounds(comparison: &Comparison) -> String {
     let score = [alike(comparison)].into_iter();
-    score.chain(shared(comparison)).chain(comparison.warnings.iter().cloned()).collect::<Vec<_>>().join("; ")
+    score.chain(shared(comparison)).chain(doubt(comparison)).collect::<Vec<_>>().join("; ")
 }
 
 /// The end of a writing command: the commit that it made, or the diff that it would.

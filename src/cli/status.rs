@@ -69,7 +69,7 @@ fn sections(console: &mut Console<'_>, status: &Status) {
         console.paragraph(
             0,
             format!(
-                "Nothing was seen to go wrong on two days, among {} in {}.",
+                "Nothing was seen to go wrong on two days ({} known, {} read).",
                 count(status.noted, "lesson"),
                 count(status.notes, "note")
             ),
@@ -139,7 +139,7 @@ fn rule_files(console: &mut Console<'_>, status: &Status) {
     let mut all: Vec<_> = gauges.iter().map(gauge).collect();
     let is_gauged = |path: &String| gauges.iter().any(|it| it.path.as_ref() == Some(path));
     if let Some(cost) =
-        status.loaded.iter().filter(|it| !it.files.iter().any(is_gauged)).max_by_key(|it| it.characters)
+        status.loaded.iter().filter(|it| !it.files.iter().all(is_gauged)).max_by_key(|it| it.characters)
     {
         let size =
             format!("{} characters with every task in {}", thousands(cost.characters), cost.agent.name());

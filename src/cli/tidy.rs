@@ -141,7 +141,7 @@ fn longest_sections(console: &mut Console<'_>, sections: &[Movable], lists_all: 
         console,
         &[(
             "lessons tidy --move KEY…",
-            "Move it to a file of its own, and leave a line that says when to read that",
+            "Move it to a file of its own, which the agent reads only for tasks on that topic",
         )],
     );
 }

@@ -70,7 +70,7 @@ impl Rule {
     }
 }
 
-fn moment(checkpoint: Checkpoint) -> &'static str {
+pub fn moment(checkpoint: Checkpoint) -> &'static str {
     match checkpoint {
         Checkpoint::Tool => "before a tool call",
         Checkpoint::Stop => "when the agent finishes",

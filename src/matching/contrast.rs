@@ -101,7 +101,7 @@ impl<'a> Side<'a> {
 /// Something that `a` denies and `b` affirms.
 fn polarity(a: &Side<'_>, b: &Side<'_>) -> Option<String> {
     let head = reversed_ban(a, b, |evidence| evidence || reversed_ban(b, a, |_| true).is_some())?;
-    Some(format!("one is for \"{}\", and one against", a.word(head)))
+    Some(format!("only one of them forbids \"{}\"", a.word(head)))
 }
 
 /// The word on which a negation in `a` bears, if `b` has it without one. A word can stand in a text
@@ -143,7 +143,7 @@ fn ban_of_the_above(a: &Side<'_>, b: &Side<'_>) -> Option<String> {
     let has_ban = (1..a.tokens.len())
         .any(|at| a.tokens[at].role() == Some(Role::Not) && opens_sentence(at) && points_back(at));
     (has_ban && b.stance.clauses.iter().all(|clause| clause.denied().is_empty()))
-        .then(|| "only one goes on to forbid it".to_owned())
+        .then(|| "only one of them ends in a ban".to_owned())
 }
 
 /// Two steps that `a` and `b` put in opposite orders.

@@ -83,7 +83,7 @@ pub fn movable(files: &[(&File, Vec<u8>)], lines: &[Line<'_>]) -> Vec<Movable> {
 
 /// What stays under the heading. The path is from the root, which is where an agent works.
 pub fn pointer(guide: &str) -> String {
-    format!("Before work that this concerns, read `{guide}`.")
+    format!("When a task touches this topic, first read `{guide}`.")
 }
 
 /// The way from the folder of the file `from` to that of the file `to`, to put before a relative link.

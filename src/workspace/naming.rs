@@ -41,13 +41,25 @@ pub fn lesson(workspace: &Workspace, snapshot: &Snapshot, typed: &str) -> Result
     let fitting = rules.written().filter(|line| line.passage.id.answers_to(typed));
     let written =
         fitting.map(|line| Name { id: line.passage.id, lesson: lesson_of(line), text: &line.passage.text });
-    let id = choose(snapshot, record_names(snapshot).chain(written).collect(), typed, NEEDS_RECORD)?;
+    let id = choose(snapshot, record_names(snapshot).chain(written).collect(), typed, NEEDS_RECORD)
+        .map_err(|error| only_in_notes(workspace, snapshot, typed).unwrap_or(error))?;
     let line = rules.written().filter(|line| line.id() == id).min_by_key(|line| !line.is_committed);
     match (line, snapshot.get(id)) {
         (Some(line), _) => rules::record_of(workspace, snapshot, &rules, line),
         (None, Some(record)) => Ok(record.clone()),
         (None, None) => stored.cloned(),
     }
+}
+
+/// The refusal for an id that `scan` prints, and that has no record yet.
+fn only_in_notes(workspace: &Workspace, snapshot: &Snapshot, typed: &str) -> Option<Error> {
+    let knowledge = Knowledge::load(workspace, &workspace.disk, snapshot).ok()?;
+    let id = candidate(snapshot, &knowledge.survey(&snapshot.records), typed).ok()?.id;
+    let error = Error::new(format!("{id} is only in notes so far, and is no rule yet"));
+    snapshot
+        .get(id)
+        .is_none()
+        .then(|| error.hint(format!("`lessons approve {id}` makes it one; then try again")))
 }
 
 /// The same as `record`, among all lessons, with or without a record.

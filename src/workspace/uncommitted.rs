@@ -46,7 +46,14 @@ pub fn prepare(
         let is_untracked = disk.is_some() && in_head.is_none();
         match (role, ignored.contains(path), is_untracked) {
             (Role::Setup | Role::Queue, true, _) => {
-                warnings.push(format!("Git ignores {path}, so it is written but left out of the commit"));
+                let way_out = if role == Role::Setup {
+                    format!("; `git add -f {path}` shares it")
+                } else {
+                    String::new()
+                };
+                warnings.push(format!(
+                    "Git ignores {path}, so it is written but left out of the commit{way_out}"
+                ));
                 continue;
             }
             (Role::Setup, _, true) => {

@@ -119,7 +119,7 @@ fn standing(near: &Neighbour) -> String {
     let (alike, status) = (phrases::alike(&near.comparison), phrases::standing(near.status));
     let mut remarks = vec![Style::Faint.paint(format!("{alike} in words; {status}{place}"))];
     remarks.extend(near.reason.iter().map(|reason| Style::Bad.paint(format!("reason: {reason}"))));
-    remarks.extend(near.comparison.warnings.iter().map(|warning| Style::Caution.paint(warning)));
+    remarks.extend(phrases::doubt(&near.comparison).map(|doubt| Style::Caution.paint(doubt)));
     remarks.join("; ")
 }
 

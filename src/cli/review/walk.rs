@@ -69,7 +69,8 @@ pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Conso
         standpoint = Standpoint { seen_once: standpoint.seen_once, ..Standpoint::load(workspace)? };
         next = standpoint.first(|key| !walk.done.contains(&key))?;
     }
-    walk.sum_up(next.map_or(0, |(_, left)| left));
+    let again = if standpoint.seen_once.is_empty() { "lessons review" } else { "lessons review --once" };
+    walk.sum_up(next.map_or(0, |(_, left)| left), again);
     Ok(Exit::Done)
 }
 
@@ -267,13 +268,13 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn sum_up(&mut self, left: usize) {
+    fn sum_up(&mut self, left: usize, again: &str) {
         let tally: Vec<_> = self.tally.iter().map(|(how, times)| format!("{times} {how}")).collect();
         let tally = if tally.is_empty() { "Nothing decided".to_owned() } else { tally.join(", ") };
         let rest = match left {
             _ if self.workspace.dry_run => "It was a dry run, so nothing was saved.".to_owned(),
             0 => "That was all.".to_owned(),
-            _ => format!("{} left for the next `lessons review`.", count(left, "item")),
+            _ => format!("{} left for the next `{again}`.", count(left, "item")),
         };
         self.console.line("");
         self.console.paragraph(0, format!("{}. {rest}", Style::Strong.paint(tally)));

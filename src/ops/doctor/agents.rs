@@ -119,8 +119,10 @@ fn sizes(workspace: &Workspace, agent: Agent, snapshot: &Snapshot) -> Vec<Findin
         _ => Finding::ok("size", gauge.to_string()),
     };
     let (budget, cap) = (workspace.config.packet.budget, agent.client().context_bytes);
-    let message =
-        format!("a task gets up to {budget} characters of lessons (packet.budget), and it takes {cap} bytes");
+    let message = format!(
+        "a task gets up to {budget} characters of lessons (packet.budget); {} accepts up to {cap} bytes",
+        agent.name()
+    );
     let packet = if budget > cap {
         Finding::warning("size", message, "lower packet.budget in .lessons/config.yaml")
     } else {
@@ -195,5 +197,6 @@ fn own_files(
             }
         });
     }
-    Finding::ok(subject, format!("it is in {}", found.join(" and ")))
+    let what = if subject == "commands" { "permission to run `lessons note` and the like" } else { "it" };
+    Finding::ok(subject, format!("{what} is in {}", found.join(" and ")))
 }

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use super::Finding;
+use crate::config;
 use crate::edge::git::Repo;
 use crate::edge::ledger;
 use crate::files::Snapshot;
@@ -36,6 +37,18 @@ pub fn set_up(stores: &Stores) -> Vec<Finding> {
     if workspace.repo.is_none() {
         let message = "this is not a Git repository, so nothing can be proposed or approved";
         findings.push(Finding::warning("git", message, "run `git init`, and commit the rule files"));
+    }
+    if workspace
+        .repo
+        .as_ref()
+        .is_some_and(|repo| repo.ignored(&[config::PATH]).is_ok_and(|it| !it.is_empty()))
+    {
+        let message = format!("Git ignores {}, so other clones use the defaults", config::PATH);
+        findings.push(Finding::warning(
+            "config",
+            message,
+            format!("git add -f {} && git commit", config::PATH),
+        ));
     }
     if let Some(version) = Repo::git_version().filter(|version| *version < OLDEST_GIT) {
         let [have, need] = [version, OLDEST_GIT].map(|(major, minor)| format!("{major}.{minor}"));

@@ -43,7 +43,7 @@ fn sections_move_whole_in_one_commit_and_leave_a_pointer_that_is_no_finding() {
 
     let moved = sandbox.json(&["tidy", "--move", &refunds, &packing, &packing[..5]]);
     let pointer = |title: &str, name: &str| {
-        format!("## {title}\r\n\r\nBefore work that this concerns, read `agent-docs/{name}.md`.\r\n")
+        format!("## {title}\r\n\r\nWhen a task touches this topic, first read `agent-docs/{name}.md`.\r\n")
     };
     let after = before
         .replace(&section("Packing"), &pointer("Packing", "packing"))
