@@ -19,6 +19,9 @@ const SHOWN_CHARS: usize = 300;
 /// The lowest score at which a line and a lesson have anything to do with each other.
 const FLOOR: f64 = 0.1;
 
+/// From this score, two lessons are set side by side.
+const ALIKE: f64 = 0.2;
+
 /// Added to the score of a lesson with a record. Its repeats are what moves a rule through its states.
 const RECORD_BONUS: f64 = 0.3;
 
@@ -144,4 +147,22 @@ pub fn nearest_first<'a>(known: &[&'a Known], texts: &[&str], matcher: &Matcher)
     let mut ranked: Vec<_> = known.iter().zip(scores).map(weighed).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     ranked.into_iter().map(|(known, _)| known).collect()
+}
+
+/// `known`, with each lesson followed by those in like words. In a list of hundreds, a reader overlooks
+/// a pair that stands far apart.
+pub fn alike_together(known: Vec<Known>, matcher: &Matcher) -> Vec<Known> {
+    let profiles: Vec<_> = known.par_iter().map(|it| matcher.profile_as(it.id, &it.text)).collect();
+    let index = Index::new(&profiles);
+    let mut unplaced: Vec<_> = known.into_iter().map(Some).collect();
+    let mut placed = Vec::new();
+    for first in 0..unplaced.len() {
+        let mut next = Some(first);
+        while let Some((at, lesson)) = next.and_then(|at| Some((at, unplaced[at].take()?))) {
+            placed.push(lesson);
+            let mut near = index.near(&profiles[at], ALIKE).into_iter().map(|(other, _)| other);
+            next = near.find(|other| unplaced[*other].is_some());
+        }
+    }
+    placed
 }

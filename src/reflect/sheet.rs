@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use minijinja::context;
 use serde::{Deserialize, Serialize};
 
-use super::known::nearest_first;
+use super::known::{alike_together, nearest_first};
 use super::{Known, Mark, Marks, Privacy, Source, Unread};
 use crate::formats::templates;
 use crate::lesson::{Day, Id, vocabulary};
@@ -41,8 +41,8 @@ vocabulary! {
         Read = "read",
         /// The lessons that are one.
         Group = "group",
-/// The rules in force that repeat or contradict each other.
-Rules = "rules",
+        /// The rules in force that repeat or contradict each other.
+        Rules = "rules",
     }
 }
 
@@ -238,6 +238,7 @@ impl Work<'_> {
         let mut new = self.nearest_within(waiting, &[&first.text], size, room.saturating_sub(for_earlier));
         if kind == Kind::Group {
             new.reverse();
+            new = alike_together(new, self.matcher);
         }
 
         let is_other = |known: &&Known| new.iter().all(|listed| listed.id != known.id);
