@@ -25,6 +25,7 @@ pub enum List {
     Unless,
     Unwanted,
     Writes,
+    Makes,
     Uses,
     Towards,
 }
@@ -47,6 +48,7 @@ static PHRASES: LazyLock<Phrases<List>> = LazyLock::new(|| {
             "forbids" => List::Forbids,
             "unless" => List::Unless,
             "unwanted" => List::Unwanted,
+            "makes" => List::Makes,
             "writes" => List::Writes,
             "uses" => List::Uses,
             "towards" => List::Towards,
@@ -109,7 +111,14 @@ impl Scan {
                 after.contains(char::is_alphanumeric) && !after.starts_with([':', '-', '.', '/', ',']);
             self.opens_clause(before) && has_object && !is_subject(after)
         };
-        self.has(List::Orders) || self.around(List::Verbs).any(is_command)
+        !self.is_endpoint() && (self.has(List::Orders) || self.around(List::Verbs).any(is_command))
+    }
+
+    /// As "DELETE /orders/1" is.
+    fn is_endpoint(&self) -> bool {
+        ["get /", "post /", "put /", "patch /", "delete /"]
+            .iter()
+            .any(|method| self.prose.starts_with(method))
     }
 
     fn opens_clause(&self, before: &str) -> bool {

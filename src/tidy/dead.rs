@@ -47,6 +47,8 @@ struct Mention<'a> {
     /// The line's place among all lines.
     place: usize,
     line: &'a Line<'a>,
+    /// The first sentence of its paragraph, which may announce an example.
+    opening: &'a str,
     reference: Reference,
 }
 
@@ -73,6 +75,11 @@ impl Mention<'_> {
         references::is_data(&self.reference.name)
             && clause.has(List::Writes)
             && clause.ends_with(List::Towards)
+    }
+
+    /// As in "create `web/robots.txt`", but not "add a route to `web/routes.ts`".
+    fn is_to_be_made(&self) -> bool {
+        Scan::of(self.clause_before()).ends_with(List::Makes)
     }
 
     /// The part of the line that may qualify the reference. In "run `x` to generate the docs", it ends at "to".
@@ -116,6 +123,7 @@ impl Mention<'_> {
             || Scan::of(self.before()).has_near_end(List::Denials, 2)
             || excuses(self.remarks())
             || self.line.context().any(excuses)
+            || Scan::of(self.opening).starts_with(List::Absent)
     }
 
     fn before(&self) -> &str {
@@ -126,22 +134,34 @@ impl Mention<'_> {
 /// One finding for each dead reference of each line.
 pub fn find(lines: &[Line<'_>], project: &dyn Project) -> Vec<Finding> {
     let mut mentions = Vec::new();
+    let mut first = None::<&Line<'_>>;
     for (place, line) in lines.iter().enumerate() {
+        let opening = *first.insert(
+            first
+                .filter(|first| line.paragraph().is_some() && first.paragraph() == line.paragraph())
+                .unwrap_or(line),
+        );
         let mut found = references::find(line.text, line.form() == Form::Command);
         // A link often has its address for its words, and is then a link.
         found.sort_by_key(|it| (it.name.trim_start_matches("./").to_owned(), it.kind != Kind::Link));
         found.dedup_by(|a, b| a.name.trim_start_matches("./") == b.name.trim_start_matches("./"));
-        mentions.extend(found.into_iter().map(|reference| Mention { place, line, reference }));
+        mentions.extend(found.into_iter().map(|reference| Mention {
+            place,
+            line,
+            opening: opening.text,
+            reference,
+        }));
     }
     let (of_paths, of_commands): (Vec<_>, Vec<_>) =
         mentions.iter().partition(|it| it.reference.kind.is_path());
     let dead = paths::dead(&of_paths, project).into_iter().chain(commands::dead(&of_commands, project));
     let mut dead: Vec<_> =
         dead.filter(|(mention, death)| !mention.is_known_to_be_gone() && !mention.tells_of(death)).collect();
-    // What one line has the agent write, another may have it read.
+    // What one line has the agent write or make, another may have it read.
     dead.retain(|(dead, death)| {
-        death.new_name.is_some()
-            || !mentions.iter().any(|it| it.reference.name == dead.reference.name && it.is_written_to())
+        let is_made = |it: &Mention<'_>| it.is_written_to() || it.is_to_be_made();
+        let is_it = |it: &&Mention<'_>| it.reference.name == dead.reference.name;
+        death.new_name.is_some() || !mentions.iter().filter(is_it).any(is_made)
     });
     dead.sort_by_key(|(mention, _)| (mention.place, mention.reference.at));
     let mut living = vec![0; lines.len()];

@@ -24,7 +24,7 @@ pub struct Line<'a> {
     pub record: Option<&'a Record>,
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
     pub fn is_instruction(&self) -> bool {
         self.record.is_some() || self.written.is_some_and(|written| written.is_instruction)
     }
@@ -39,6 +39,11 @@ impl Line<'_> {
             && self.file.is_some_and(File::is_always_loaded)
             && !matches!(self.form(), Form::Step | Form::TableRow)
             && self.written.is_none_or(|written| !written.passage.introduces)
+    }
+
+    /// For a sentence, the file and the place of its paragraph.
+    pub fn paragraph(&self) -> Option<(&'a str, usize)> {
+        self.written.filter(|_| self.form() == Form::Sentence).map(|it| (&*it.path, it.passage.container))
     }
 
     pub fn path(&self) -> String {
@@ -92,12 +97,9 @@ pub fn lines<'a>(rules: &'a Rules, records: &'a [Record], source: &dyn Source) -
 
 /// The movable lines, the longest first. One sentence of several is left out, as it may lean on the others.
 pub fn longest<'l, 'a>(lines: &'l [Line<'a>]) -> Vec<&'l Line<'a>> {
-    let paragraph = |line: &Line<'a>| {
-        line.written.filter(|_| line.form() == Form::Sentence).map(|it| (&it.path, it.passage.container))
-    };
     let mut sentences = FxHashMap::<_, usize>::default();
-    lines.iter().filter_map(paragraph).for_each(|it| *sentences.entry(it).or_default() += 1);
-    let is_whole = |line: &Line<'a>| paragraph(line).is_none_or(|it| sentences[&it] == 1);
+    lines.iter().filter_map(Line::paragraph).for_each(|it| *sentences.entry(it).or_default() += 1);
+    let is_whole = |line: &Line<'a>| line.paragraph().is_none_or(|it| sentences[&it] == 1);
     let mut found: Vec<_> = lines.iter().filter(|line| line.is_movable() && is_whole(line)).collect();
     found.sort_by_key(|line| std::cmp::Reverse(line.characters));
     found

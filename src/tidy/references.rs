@@ -9,7 +9,7 @@ const EXTENSIONS: &str = "md mdx mdc txt rst adoc json jsonc jsonl yaml yml toml
     lua zig pkl gd";
 
 /// A name with one of these among its words stands for any name.
-const PLACEHOLDERS: &str = "foo bar baz qux xxx xx x n nn nnn nnnn xxxx xyz abc yyyy my your some name path \
+const PLACEHOLDERS: &str = "foo bar baz qux xxx xx x n nn nnn nnnn xxxx xyz abc my your some name path \
     filename newfile";
 
 /// What pnpm, Yarn and Bun do themselves, whatever scripts there are.
@@ -169,7 +169,14 @@ pub fn is_placeholder(name: &str) -> bool {
         }
         spaced.push(c);
     }
-    spaced.to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|word| is_in(PLACEHOLDERS, word))
+    // Nobody types a time stamp into a rule, but to show its form.
+    let is_stamp = |word: &str| {
+        word.starts_with("yyyy") || word.len() >= 8 && word.bytes().all(|it| it.is_ascii_digit())
+    };
+    spaced
+        .to_lowercase()
+        .split(|c: char| !c.is_alphanumeric())
+        .any(|word| is_in(PLACEHOLDERS, word) || is_stamp(word))
 }
 
 fn is_in(list: &str, word: &str) -> bool {

@@ -11,6 +11,9 @@ use crate::tidy::references::{Kind, has_extension, is_data};
 const OUTPUT_FOLDERS: [&str; 9] =
     ["dist", "build", "target", "out", "node_modules", "coverage", "tmp", ".git", ".lessons"];
 
+/// A folder from which this many commits took files, the last of them only a few, is a queue.
+const CHANGES_OF_A_QUEUE: usize = 5;
+
 /// How many renames of one file are followed.
 const MOST_RENAMES: usize = 5;
 
@@ -45,6 +48,7 @@ pub fn dead<'a>(mentions: &[&'a Mention<'a>], project: &dyn Project) -> Vec<(&'a
     let judge = |mention: &'a Mention<'a>| {
         let once = deleted.get(ending(mention)).filter(|(_, path)| is_meant(mention, path));
         let death = match once {
+            Some((_, path)) if is_emptied_now_and_then(path, deletions) => return None,
             Some((place, path)) => renames.death(mention, path, &deletions[*place]),
             None if should_exist(mention, tracked) => {
                 Death { cause: "does not exist".to_owned(), new_name: None }
@@ -54,6 +58,15 @@ pub fn dead<'a>(mentions: &[&'a Mention<'a>], project: &dyn Project) -> Vec<(&'a
         Some((mention, death))
     };
     missing.into_iter().filter_map(judge).collect()
+}
+
+/// Whether files pass through the folder one by one, as plans do, so that it is gone only for the moment.
+fn is_emptied_now_and_then(folder: &str, deletions: &[Removal]) -> bool {
+    let inside =
+        deletions.iter().filter(|it| it.what.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')));
+    let commits: Vec<_> = inside.map(|it| &it.commit).collect();
+    let changes: Vec<_> = commits.chunk_by(|a, b| a == b).collect();
+    changes.len() >= CHANGES_OF_A_QUEUE && 4 * changes[0].len() <= commits.len()
 }
 
 /// The name without what only says where to start from.

@@ -57,18 +57,18 @@ impl Wording<'_> {
             && ![self, other].iter().any(|it| it.text.contains('`'))
     }
 
-    /// The files and functions of the project that it names.
+    /// The files, scripts and functions of the project that it names.
     fn parts_named(self) -> Vec<String> {
-        let paths = references::find(self.text, false).into_iter().filter(|it| it.kind.is_path());
+        let named = references::find(self.text, false).into_iter();
         let functions = spans(self.text).into_iter().filter_map(|span| match span {
             Span::Code(code) if unticked(code).ends_with("()") => Some(code.to_owned()),
             _ => None,
         });
-        paths.map(|it| it.name).chain(functions).collect()
+        named.map(|it| it.name).chain(functions).collect()
     }
 
     /// Whether both give an order in much the same words, so that a sign of contradiction between them
-    /// is about one matter. Two orders that name different files or functions are about different ones.
+    /// is about one matter. Two orders that name different files, scripts or functions are about different ones.
     pub fn is_on_the_matter_of(self, other: Self) -> bool {
         let telling =
             |a: Self, b: Self| a.profile.words_beyond(b.profile).filter(|word| !word.is_light).count();

@@ -55,6 +55,8 @@ fn only_orders_on_one_matter_conflict() {
             "Write tests before refactoring; run `make test` before and after",
             "Run `make test` before and after any refactoring",
         ],
+        ["Run `make check-all` to verify", "Run `make check-i18n` to verify"],
+        ["DELETE /api/depots/1 by the Owner role", "DELETE /api/depots/1 by the Manager role"],
         ["Register it in `src/tools/all.rs`", "Register it in `src/depots/all.rs`"],
         [
             "Never use Docker for local work, as it runs production builds",
@@ -83,6 +85,37 @@ fn a_file_that_is_written_during_work_is_not_dead_and_a_command_to_run_is() {
         "Use `bun run typecheck` to find what no longer fits",
     ];
     assert_eq!(found(&rules), ["dead-reference 4", "dead-reference 5"]);
+}
+
+#[test]
+fn a_sample_or_a_file_still_to_be_made_is_not_dead() {
+    let rules = [
+        "Migrations look so: `src/20260206000001_depots.sql`",
+        "Location: `src/YYYYMMDD-topic.sql`",
+        "Keep the port after the `src/old.rs` deletion",
+        "Add `src/robots.txt` to stop the warnings",
+        "Add each route to `src/routes.rs`",
+        "Depots\n\nExample: a van is late. Read `tasks/late.md`, and tell the depot.",
+    ];
+    assert_eq!(found(&rules), ["dead-reference 5"]);
+}
+
+#[test]
+fn a_folder_that_files_pass_through_is_not_dead_while_it_is_empty() {
+    let sandbox = Sandbox::without_git();
+    sandbox.git(&["init", "-q"]);
+    sandbox.write("AGENTS.md", "- Read `plans/` first\n- Read `guides/` next\n");
+    sandbox.write("guides/all.md", "\n");
+    for plan in 1..=5 {
+        sandbox.write(&format!("plans/{plan}.md"), format!("Plan {plan}\n"));
+        sandbox.commit_all("Plan");
+        sandbox.git(&["rm", "-rq", "plans"]);
+        sandbox.commit_all("Done");
+    }
+    sandbox.git(&["rm", "-rq", "guides"]);
+    sandbox.commit_all("Drop the guides");
+    let findings = &sandbox.json(&["tidy"])["findings"];
+    assert_eq!((findings.as_array().unwrap().len(), &findings[0]["line"]), (1, &2.into()), "{findings}");
 }
 
 #[test]
