@@ -166,3 +166,17 @@ pub fn alike_together(known: Vec<Known>, matcher: &Matcher) -> Vec<Known> {
     }
     placed
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::matching::Settings;
+
+    #[test]
+    fn lessons_in_like_words_stand_side_by_side() {
+        let texts = ["Weigh each parcel", "Count the pallets", "Lock the depot", "Weigh a parcel twice"];
+        let known = texts.iter().map(|text| Known::new(Id::of(text), text)).collect();
+        let placed = alike_together(known, &Matcher::new(&Settings::default()));
+        assert_eq!(Vec::from_iter(placed.iter().map(|it| &*it.text)), [0, 3, 1, 2].map(|at| texts[at]));
+    }
+}

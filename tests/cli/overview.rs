@@ -107,3 +107,13 @@ fn a_rejected_lesson_whose_record_is_damaged_is_not_offered_again() {
     sandbox.write(".lessons/records/L-5c4w44wn.md", "x");
     assert_lacks(&sandbox.json(&["status"])["requests"].to_string(), "L-5c4w44wn");
 }
+
+#[test]
+fn editing_a_lesson_that_is_only_in_notes_names_the_step_before() {
+    let sandbox = Sandbox::with_ready_rule();
+    let id = sandbox.json(&["scan"])["candidates"][0]["id"].as_str().unwrap().to_owned();
+    let edit = ["edit", &id, "--deny-command", "npm"];
+    assert_has(&sandbox.refused(&edit), &format!("`lessons approve {id}` makes it one"));
+    sandbox.ok(&["approve", &id]);
+    sandbox.ok(&edit);
+}

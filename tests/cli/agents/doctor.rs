@@ -100,3 +100,15 @@ fn connecting_through_files_that_git_ignores_says_what_other_clones_need() {
         "Git ignores .claude/settings.json, so each other clone needs `lessons install claude`",
     );
 }
+
+#[test]
+fn a_configuration_that_git_ignores_is_named_until_it_is_shared() {
+    let sandbox = Sandbox::without_git();
+    sandbox.git(&["init", "-q"]);
+    sandbox.write(".gitignore", "config.yaml\n");
+    sandbox.commit_all("Start");
+    assert_has(&sandbox.run(&["init"]).exits(0).stderr, "`git add -f .lessons/config.yaml` shares it");
+    assert_has(&sandbox.run(&["doctor"]).stdout, "Git ignores .lessons/config.yaml");
+    sandbox.git(&["add", "-f", ".lessons/config.yaml"]);
+    assert_lacks(&sandbox.run(&["doctor"]).stdout, "Git ignores");
+}
