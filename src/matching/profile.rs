@@ -55,6 +55,16 @@ impl Profile {
         self.words_beyond(other).all(|word| word.is_light)
     }
 
+    /// Whether it has less than half the weight of `other`.
+    pub fn is_far_shorter_than(&self, other: &Self) -> bool {
+        2 * self.weight < other.weight
+    }
+
+    /// Whether `other` has three quarters of its weight.
+    pub fn is_mostly_within(&self, other: &Self) -> bool {
+        4 * self.shared_weight(other) >= 3 * self.weight
+    }
+
     /// Its words that `other` lacks.
     pub fn words_beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Word<'a>> {
         self.words().filter(|word| !other.has(word.key))

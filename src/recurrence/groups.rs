@@ -12,6 +12,7 @@ use super::gate::Gate;
 use super::{Finding, Inputs, Reach, Standing};
 use crate::lesson::{Day, Id, Link, Record, Severity, Sighting, Tag, Warning};
 use crate::matching::Profile;
+use crate::rules::words::Scan;
 
 /// A sighting, read from a note, found by a reader, or quoted in a record.
 pub struct Entry<'a> {
@@ -89,6 +90,21 @@ pub struct Group<'a> {
 }
 
 impl Group<'_> {
+    /// Whether `lesson` may repeat `line`, a wording of this group. A rule file has a line on every subject
+    /// of its project, and a short text scores high with each long one on its subject. So a description
+    /// must be in much the same words, a short line must give an order, and the shorter must be in the longer.
+    pub fn may_be_repeated(&self, line: &Profile, lesson: &Profile) -> bool {
+        let Some(by_hand) = self.standing.filter(|_| self.record.is_none()) else { return true };
+        if !by_hand.is_instruction {
+            line.is_mostly_within(lesson) && !line.is_far_shorter_than(lesson)
+                || lesson.is_mostly_within(line)
+        } else if line.is_far_shorter_than(lesson) {
+            line.is_mostly_within(lesson) && Scan::of(&by_hand.text).gives_order()
+        } else {
+            !lesson.is_far_shorter_than(line) || lesson.is_mostly_within(line)
+        }
+    }
+
     /// Where readers have a part in a lesson, its best wording need not be its oldest.
     fn choose_wording(&mut self) {
         if self.record.is_some() || self.entries.iter().all(|entry| entry.finding.is_none()) {

@@ -206,7 +206,8 @@ impl<'a> Pool<'a> {
     /// with one wording of a group rules out its more distant ones.
     fn best(&self, near: &[Near<'_>], most: usize, allowed: impl Fn(usize) -> bool) -> Option<Tie> {
         let mut refused = Vec::new();
-        near.iter().filter(|near| allowed(near.to)).take(most).find_map(|near| {
+        let fits = |near: &&Near<'_>| self.groups.list[near.to].may_be_repeated(near.pair.1, near.pair.0);
+        near.iter().filter(|near| allowed(near.to)).filter(fits).take(most).find_map(|near| {
             let comparison = self.inputs.matcher.compare(near.pair.0, near.pair.1);
             if comparison.relation == Some(Relation::Conflict) {
                 refused.push(near.to);

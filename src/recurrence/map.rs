@@ -75,6 +75,8 @@ impl<'a> Map<'a> {
             groups.list[own].wordings.clone().max_by_key(|at| groups.profiles[*at].id() == profile.id())
         });
         let near = index.near(profile, matcher.settings().related).into_iter().map(|(wording, _)| wording);
+        let near =
+            near.filter(|at| groups.list[groups.owners[*at]].may_be_repeated(&groups.profiles[*at], profile));
         let mut seen = FxHashSet::default();
         let wordings = own_wording.into_iter().chain(near);
         let wordings = wordings.filter(|at| allowed(groups.owners[*at]) && seen.insert(groups.owners[*at]));

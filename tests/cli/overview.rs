@@ -117,3 +117,16 @@ fn editing_a_lesson_that_is_only_in_notes_names_the_step_before() {
     sandbox.ok(&["approve", &id]);
     sandbox.ok(&edit);
 }
+
+#[test]
+fn a_short_line_of_a_rule_file_is_no_match_for_each_long_lesson_on_its_subject() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("AGENTS.md", "## Conventions\n\n- Parcel label printers\n- Always weigh pallets on arrival\n");
+    sandbox.commit_all("Rules");
+    sandbox.note("2026-03-08", "- [RULE] Restart parcel label printers at dawn, since frost jams their rollers and the courier leaves early");
+    sandbox.note("2026-03-09", "- [RULE] Weigh each pallet on arrival, since suppliers round their invoices upwards and nobody notices");
+    let questions = &sandbox.json(&["status"])["questions"];
+    let lines: Vec<_> = questions.as_array().unwrap().iter().map(|it| &it["other"]["text"]).collect();
+    assert_eq!(lines, ["Always weigh pallets on arrival"]);
+}
