@@ -12,6 +12,7 @@ use super::{Code, Finding, Line, Remedy};
 use crate::formats::handwritten::Form;
 use crate::rules::words::{List, Scan};
 use crate::text::Content;
+use crate::text::markdown::{Span, spans};
 
 /// What is asked of the repository. All but `tracked` costs time, and is asked only about what is missing.
 pub trait Project {
@@ -60,10 +61,12 @@ struct Death {
 }
 
 impl Mention<'_> {
-    /// Whether the line speaks of the reference as gone or unwanted, as in "use pnpm, not `yarn.lock`".
+    /// Whether the line speaks of the reference as gone, unwanted or a sample, as in "use pnpm, not `yarn.lock`".
     fn is_known_to_be_gone(&self) -> bool {
         let clause = Scan::of(self.clause_before());
         Scan::of(self.remarks()).has(List::Gone)
+            || self.follows_a_pattern()
+            || self.line.context().any(|heading| Scan::of(heading).has(List::Gone))
             || clause.ends_with(List::Denials)
             || clause.has_near_end(List::Unwanted, 2)
     }
@@ -80,6 +83,13 @@ impl Mention<'_> {
     /// As in "create `web/robots.txt`", but not "add a route to `web/routes.ts`".
     fn is_to_be_made(&self) -> bool {
         Scan::of(self.clause_before()).ends_with(List::Makes)
+    }
+
+    /// Whether it follows a pattern such as `tests/{name}.py`, of which it is then an example.
+    fn follows_a_pattern(&self) -> bool {
+        spans(&self.line.text[..self.reference.at])
+            .into_iter()
+            .any(|span| matches!(span, Span::Code(code) if code.contains('/') && code.contains(['{', '<'])))
     }
 
     /// The part of the line that may qualify the reference. In "run `x` to generate the docs", it ends at "to".

@@ -15,6 +15,7 @@ use crate::formats::handwritten::Form;
 use crate::lesson::Id;
 use crate::matching::{Index, Matcher, Profile, Relation};
 use crate::recurrence::Certain;
+use crate::rules::words::Scan;
 use crate::text::markdown::{Span, spans};
 use crate::text::wording::shorten;
 
@@ -26,6 +27,9 @@ const FEWEST_WORDS: usize = 4;
 
 /// A shorter sentence, such as "Read it first", leans on the one before it.
 const FEWEST_WORDS_OF_A_SENTENCE: usize = 3;
+
+/// A description with this many content words mostly names its own subject.
+const FEWEST_WORDS_OF_A_STATEMENT: usize = 6;
 
 /// With this many lines of one file in another, the file is a copy, and that is one finding.
 const LINES_OF_A_COPY: usize = 20;
@@ -146,6 +150,7 @@ fn compare(
     let comparison = inputs.matcher.compare(&later.profile, &earlier.profile);
     let are_orders = a.is_instruction() && b.is_instruction();
     match comparison.relation? {
+        Relation::Same if !are_neighbours(a, b) && [earlier, later].into_iter().all(describes) => None,
         Relation::Same => duplicate(&[(b, a), (a, b)], "repeats"),
         Relation::Likely if are_orders && comparison.score >= inputs.settings.duplicate => {
             let by = |test: &dyn Fn(Wording<'_>, Wording<'_>) -> bool, verb| {
@@ -160,6 +165,8 @@ fn compare(
         Relation::Conflict
             if are_orders
                 && !share_a_list(a.id, b.id, lists)
+                && !is_about_its_heading(earlier, later, inputs.matcher)
+                && !is_about_its_heading(later, earlier, inputs.matcher)
                 && comparison.score >= inputs.settings.conflict
                 && earlier.wording().is_on_the_matter_of(later.wording()) =>
         {
@@ -167,6 +174,23 @@ fn compare(
         }
         _ => None,
     }
+}
+
+/// Whether it tells of what its heading names, as the list of a table's columns does. The same words
+/// under another heading tell of something else.
+fn describes(entry: &Entry<'_>) -> bool {
+    let line = entry.line;
+    let is_short = !line.is_instruction() && entry.profile.words().count() < FEWEST_WORDS_OF_A_STATEMENT;
+    is_short || line.record.is_none() && line.text.starts_with('`') && !Scan::of(line.text).gives_order()
+}
+
+/// Whether what sets `rule` apart from `other` is a name in its own heading, so that it is for that case.
+fn is_about_its_heading(rule: &Entry<'_>, other: &Entry<'_>, matcher: &Matcher) -> bool {
+    rule.line.context().any(|heading| {
+        let heading = matcher.profile(heading);
+        let mut own = rule.profile.words_beyond(&other.profile).filter(|word| !word.is_light);
+        own.any(|word| heading.words().any(|named| named.key == word.key))
+    })
 }
 
 /// The lists and paragraphs in which each rule stands, by file and place.

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Death, Mention, Project, Removal};
 use crate::formats::scope::Scope;
 use crate::rules::beside;
+use crate::rules::words::{List, Scan};
 use crate::tidy::references::{Kind, has_extension, is_data};
 
 /// Folders that a build makes, whether or not this repository remembers to ignore them.
@@ -132,6 +133,10 @@ fn should_exist(mention: &Mention<'_>, tracked: &[String]) -> bool {
     }
     if mention.reference.kind == Kind::Link {
         return !crate::tidy::references::is_placeholder(name);
+    }
+    // Git holds no empty folder, and a rule often names the one where new files are to go.
+    if mention.reference.name.ends_with('/') && !Scan::of(mention.clause_before()).has(List::Uses) {
+        return false;
     }
     let Some((first, below_first)) = name.split_once('/') else { return false };
     // A tool keeps its state in such a folder, and makes the files when it needs them.

@@ -47,6 +47,24 @@ fn a_bare_command_may_stand_under_each_heading_that_needs_it() {
 }
 
 #[test]
+fn a_description_may_stand_under_each_heading_that_it_is_true_of() {
+    assert_eq!(found(&["`created_at`, `updated_at` - Timestamps of the row"; 2]), [""; 0]);
+}
+
+#[test]
+fn a_rule_that_names_its_own_heading_conflicts_with_no_other() {
+    let rules = [
+        "Depots\n### Hamburg\n- Use the Hamburg depot for all heavy parcels",
+        "Vans\n### Bremen\n- Use the Bremen depot for all heavy parcels",
+    ];
+    assert_eq!(found(&rules), [""; 0]);
+    assert_eq!(
+        found(&["Use the Hamburg depot for all heavy parcels", "Use the Bremen depot for all heavy parcels"]),
+        ["conflict 2"]
+    );
+}
+
+#[test]
 fn only_orders_on_one_matter_conflict() {
     for pair in [
         ["Add type annotations everywhere", "Don't skip type annotations"],
@@ -95,6 +113,8 @@ fn a_sample_or_a_file_still_to_be_made_is_not_dead() {
         "Keep the port after the `src/old.rs` deletion",
         "Add `src/robots.txt` to stop the warnings",
         "Add each route to `src/routes.rs`",
+        "Game logic goes in `src/logic/`",
+        "Name tests `src/{module}.rs`: `src/weights.rs`",
         "Depots\n\nExample: a van is late. Read `tasks/late.md`, and tell the depot.",
     ];
     assert_eq!(found(&rules), ["dead-reference 5"]);
