@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::cues::{self, Title};
 use super::outline::{Block, Kind, Outline};
 use super::speech::Speech;
-use super::words::{Words, length};
+use super::words::{List, Words, length};
 use super::{dates, sift};
 use crate::lesson::{Sighting, Tag};
 
@@ -38,6 +38,9 @@ impl<'a> Items<'a> {
         let (block, text) = (&self.outline.blocks[at], self.outline.text(&self.outline.blocks[at]));
         if seen.tag != Tag::Untagged || seen.cites.is_some() || cues::label(text, self.words).is_some() {
             return true;
+        }
+        if length(text) <= sift::LONGEST_ASIDE / 2 && self.words.scan(text).has(List::Itself) {
+            return false;
         }
         if !self.is_english {
             // Which of a template's fields is the lesson cannot be told without words for their names.

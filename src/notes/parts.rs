@@ -220,6 +220,7 @@ impl<'a> File<'a> {
             let ((at, part), rank) = (self.place(entry, seen), self.rank(entry, seen));
             rank == best
                 || rank == Rank::AdviceInPassing
+                    && self.is_english
                     && part.is_none()
                     && self.outline.blocks[at].kind == Kind::Item
         })

@@ -61,7 +61,7 @@ fn remove_preface(outline: &mut Outline, words: &Words, found: &mut Findings) {
         let (block, text) = (&outline.blocks[at], outline.text(&outline.blocks[at]));
         let is_about_file = block.kind == Kind::Paragraph
             && text.ends_with([':', '：'])
-            && words.scan(text).has(List::AboutItself);
+            && [List::Itself, List::AboutItself].into_iter().any(|list| words.scan(text).has(list));
         if !block.taken && (block.quoted && has_sections || is_about_file) {
             found.pass(block.line, Reason::Background, text);
             outline.remove(at..if is_about_file { outline.end_of(at) } else { at + 1 });

@@ -37,6 +37,7 @@ vocabulary! {
         Filler = "filler",
         Continuations = "continuations",
  References = "references",
+ Itself = "itself",
  Repairs = "repairs",
         Credentials = "credentials",
         Statements = "statements",
