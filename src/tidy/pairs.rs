@@ -164,6 +164,7 @@ fn compare(
         }
         Relation::Conflict
             if are_orders
+                && ![earlier, later].into_iter().any(opens_with_a_name)
                 && !share_a_list(a.id, b.id, lists)
                 && !is_about_its_heading(earlier, later, inputs.matcher)
                 && !is_about_its_heading(later, earlier, inputs.matcher)
@@ -181,7 +182,12 @@ fn compare(
 fn describes(entry: &Entry<'_>) -> bool {
     let line = entry.line;
     let is_short = !line.is_instruction() && entry.profile.words().count() < FEWEST_WORDS_OF_A_STATEMENT;
-    is_short || line.record.is_none() && line.text.starts_with('`') && !Scan::of(line.text).gives_order()
+    is_short || opens_with_a_name(entry) && !Scan::of(line.text).gives_order()
+}
+
+/// As a list of commands or columns does, which tells what each is.
+fn opens_with_a_name(entry: &Entry<'_>) -> bool {
+    entry.line.record.is_none() && entry.line.text.starts_with('`')
 }
 
 /// Whether what sets `rule` apart from `other` is a name in its own heading, so that it is for that case.

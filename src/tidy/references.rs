@@ -94,9 +94,22 @@ fn in_code(code: &str, is_command: bool) -> Vec<(Kind, &str)> {
     let code = code.split(" #").next().unwrap_or_default().trim_start_matches("$ ");
     for command in code.split(['&', '|', ';']) {
         let words: Vec<_> = command.split_whitespace().skip_while(|word| word.contains('=')).collect();
-        found.extend(run_by(&words));
+        // In a fence, such a line mostly shows how to run any one test.
+        let test = words
+            .iter()
+            .filter_map(|word| path(word))
+            .find(|name| !is_command && name.contains('/') && is_test(name));
+        found.extend(run_by(&words).into_iter().chain(test.map(|name| (Kind::Path, name))));
     }
     found
+}
+
+/// A command that names a test means to run it.
+fn is_test(name: &str) -> bool {
+    let file = name.rsplit('/').next().unwrap_or(name);
+    has_extension(file)
+        && (file.starts_with("test_")
+            || [".test.", ".spec.", "_test."].iter().any(|mark| file.contains(mark)))
 }
 
 /// What a simple command runs. Its other arguments may be outputs or samples, and are left alone.

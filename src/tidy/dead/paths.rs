@@ -146,9 +146,12 @@ fn should_exist(mention: &Mention<'_>, tracked: &[String]) -> bool {
     let begins_here = places(mention).iter().any(|path| {
         path.strip_suffix(below_first).is_some_and(|first| is_tracked(tracked, first.trim_end_matches('/')))
     });
-    // A script to run is the project's own, also when its whole folder is gone.
-    let is_run = mention.reference.kind == Kind::Program && name.starts_with("scripts/");
-    (begins_here || is_run) && is_surely_path(&mention.reference.name) && !mention.may_be_absent()
+    // A script to run or a page to read is the project's own, also when its whole folder is gone.
+    let is_used = mention.reference.kind == Kind::Program
+        || name.ends_with(".sh")
+        || Scan::of(mention.clause_before()).ends_with(List::Uses);
+    let is_own = is_used && ["scripts", "docs"].contains(&first);
+    (begins_here || is_own) && is_surely_path(&mention.reference.name) && !mention.may_be_absent()
 }
 
 /// A file that loads only on request is often a template or a recipe for other projects.

@@ -101,8 +101,10 @@ fn a_file_that_is_written_during_work_is_not_dead_and_a_command_to_run_is() {
         "`.beads/issues.jsonl` holds the tickets",
         "Run `./scripts/size.sh` after adding a dependency",
         "Use `bun run typecheck` to find what no longer fits",
+        "Follow `docs/release.md` for each release",
+        "Run `npx vitest run src/depots/all.test.ts` first",
     ];
-    assert_eq!(found(&rules), ["dead-reference 4", "dead-reference 5"]);
+    assert_eq!(found(&rules), [4, 5, 6, 7].map(|line| format!("dead-reference {line}")));
 }
 
 #[test]
