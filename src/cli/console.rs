@@ -104,7 +104,12 @@ impl<'a> Console<'a> {
 
     /// Text that is broken between words at the terminal's width.
     pub fn paragraph(&mut self, indent: usize, text: impl AsRef<str>) {
-        let lines = table::wrap(&" ".repeat(indent), text.as_ref(), columns().unwrap_or(usize::MAX));
+        self.hanging(&" ".repeat(indent), text);
+    }
+
+    /// `text` after `lead`, wrapped so that its further lines begin below its first.
+    pub fn hanging(&mut self, lead: &str, text: impl AsRef<str>) {
+        let lines = table::wrap(lead, text.as_ref(), columns().unwrap_or(usize::MAX));
         lines.into_iter().for_each(|line| self.line(line));
     }
 

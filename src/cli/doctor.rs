@@ -37,8 +37,9 @@ fn section(console: &mut Console<'_>, heading: &str, findings: &[Finding]) {
             Health::Warning => Style::Caution,
             Health::Problem => Style::Bad,
         };
-        console.line(format!("  {}  {subject:<8}  {message}", style.paint(format!("{health:<7}"))));
-        fix.iter().for_each(|fix| console.line(format!("{:21}{} {fix}", "", Style::Command.paint("fix:"))));
+        console.hanging(&format!("  {}  {subject:<8}  ", style.paint(format!("{health:<7}"))), message);
+        fix.iter()
+            .for_each(|fix| console.hanging(&format!("{:21}{} ", "", Style::Command.paint("fix:")), fix));
     }
     console.line("");
 }

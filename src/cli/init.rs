@@ -125,6 +125,12 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
     for agent in &begun.initialised.unconnected {
         console.line(format!("{} is not connected; `lessons install {agent}` does that.", agent.name()));
     }
+    if begun.initialised.finds_no_agent {
+        console.paragraph(
+            0,
+            "No agent has left its files here, so none is connected. `lessons install --help` lists them.",
+        );
+    }
     let Some(status) = status else { return };
     let (ready, findings) = (status.agenda.requests.len(), status.agenda.findings.len());
     if status.notes > 0 {
@@ -153,5 +159,5 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
         }
         () => ("reflect --sessions", "has your agent find the corrections in your past sessions"),
     };
-    console.line(format!("Next: {} {why}.", Style::Command.paint(format!("`lessons {command}`"))));
+    console.paragraph(0, format!("Next: {} {why}.", Style::Command.paint(format!("`lessons {command}`"))));
 }

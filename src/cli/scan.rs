@@ -76,10 +76,10 @@ fn text(console: &mut Console<'_>, scanned: &Scanned, verbose: bool) {
     let passed = [(scanned.files_passed_over, "file"), (scanned.items_passed_over, "passage")];
     let passed: Vec<_> = passed.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(*n, noun)).collect();
     if !verbose && !passed.is_empty() {
-        console.line(format!(
-            "No lesson was taken from {}; `lessons scan --verbose` says why.",
-            passed.join(" and ")
-        ));
+        console.paragraph(
+            0,
+            format!("No lesson was taken from {}; `lessons scan --verbose` says why.", passed.join(" and ")),
+        );
     }
     console.warnings(&scanned.warnings);
     scanned.hints.iter().chain(&scanned.unread.advice()).for_each(|hint| console.hint(hint));

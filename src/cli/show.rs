@@ -106,6 +106,10 @@ impl Page<'_> {
             (_, day) if record.review() == Review::Pending => format!(" since {day}"),
             (Some(name), day) => format!(" by {name} on {day}"),
             (None, _) if step.action == Action::Declared => " as a declared guardrail".to_owned(),
+            // Its line may be older than the repository, and then counts from before the first note.
+            (None, day) if record.written_in.is_some() => {
+                format!(" as a line of your own, counted from {day}")
+            }
             (None, day) => format!(" on {day}"),
         });
         format!("{status}{}, for {}", how.unwrap_or_default(), record.place())
@@ -134,7 +138,7 @@ impl Page<'_> {
             }
         };
         match (totals.votes.up, totals.votes.down) {
-            (0, 0) => format!("{emitted}; no votes"),
+            (0, 0) => emitted,
             (up, down) => format!("{emitted}; voted {up} up, {down} down"),
         }
     }

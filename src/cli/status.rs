@@ -69,7 +69,7 @@ fn sections(console: &mut Console<'_>, status: &Status) {
         console.paragraph(
             0,
             format!(
-                "Nothing was seen to go wrong on two days ({} known, {} read).",
+                "Nothing keeps going wrong that still needs a rule or a guard ({} known, {} read).",
                 count(status.noted, "lesson"),
                 count(status.notes, "note")
             ),
@@ -213,7 +213,7 @@ fn gauge(gauge: &Gauge) -> Vec<String> {
         _ => (Style::Plain, ""),
     };
     vec![
-        path.clone().unwrap_or_else(|| "together".to_owned()),
+        path.clone().unwrap_or_else(|| "all it loads".to_owned()),
         style.paint(format!("{:>3.0}%", (gauge.share() * 100.0).ceil())),
         format!("{} of the {} {unit} that {agent} reads{over}", thousands(*used), thousands(*cap)),
     ]

@@ -148,7 +148,10 @@ fn longest_sections(console: &mut Console<'_>, sections: &[Movable], lists_all: 
 
 fn heading(console: &mut Console<'_>, what: &str, shown: usize, all: usize) {
     let (title, rest) = match shown < all {
-        true => (format!("Your longest {what}"), format!(" ({shown} of {all}; --all lists each)")),
+        true => (
+            format!("Your longest {what}"),
+            format!(" ({shown} of the {all} that can be moved; --all lists each)"),
+        ),
         false => (format!("Your {what} that can be moved"), String::new()),
     };
     console.line(format!("\n{}{}", Style::Strong.paint(title), Style::Faint.paint(rest)));

@@ -101,6 +101,12 @@ pub(super) fn guarding(
     if is_tried && Rule::of(after, workspace.is_personal).guards_at(Checkpoint::Tool) {
         writer.warnings.extend(trial::against_rules(workspace, &writer.snapshot, after));
         let used = agents::used(&|path| workspace.disk.root.join(path).exists());
+        if used.is_empty() && !workspace.is_personal {
+            writer.warnings.push(
+                "no agent is connected here, so this stops nothing yet; `lessons install AGENT` connects one"
+                    .to_owned(),
+            );
+        }
         let unstopped = used.into_iter().filter(|agent| !agent.can_deny());
         writer.warnings.extend(unstopped.map(|agent| {
             format!("{} asks no hook before a tool call, so this guard does not stop it there", agent.name())

@@ -38,6 +38,8 @@ pub struct Initialised {
     pub is_for_code: bool,
     /// The agents that are used here, or installed on this machine, and not connected yet.
     pub unconnected: Vec<Agent>,
+    #[serde(skip)]
+    pub finds_no_agent: bool,
 }
 
 pub fn run(workspace: &Workspace) -> Result<Initialised> {
@@ -77,7 +79,7 @@ pub fn run(workspace: &Workspace) -> Result<Initialised> {
         Some(mut writer) => writer.apply(&plan, &[], Message::new("Set up lessons").paragraph([why]))?,
         None => without_git(workspace, &plan)?,
     };
-    Ok(Initialised { applied, is_for_code, unconnected })
+    Ok(Initialised { applied, is_for_code, unconnected, finds_no_agent: used(workspace).is_empty() })
 }
 
 /// Whether the repository is a project that agents work on, and not the home of one that keeps notes.

@@ -12,7 +12,6 @@ use super::gate::Gate;
 use super::{Finding, Inputs, Reach, Standing};
 use crate::lesson::{Day, Id, Link, Record, Severity, Sighting, Tag, Warning};
 use crate::matching::Profile;
-use crate::rules::words::Scan;
 
 /// A sighting, read from a note, found by a reader, or quoted in a record.
 pub struct Entry<'a> {
@@ -99,7 +98,7 @@ impl Group<'_> {
             line.is_mostly_within(lesson) && !line.is_far_shorter_than(lesson)
                 || lesson.is_mostly_within(line)
         } else if line.is_far_shorter_than(lesson) {
-            line.is_mostly_within(lesson) && Scan::of(&by_hand.text).gives_order()
+            line.is_mostly_within(lesson) && by_hand.gives_order
         } else {
             !lesson.is_far_shorter_than(line) || lesson.is_mostly_within(line)
         }

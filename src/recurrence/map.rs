@@ -113,7 +113,12 @@ impl<'a> Map<'a> {
             (Some(record), _) => (group.text, record.rule_file().map(str::to_owned)),
             (None, Some(item)) => (&*item.text, Some(format!("{}:{}", item.path, item.line))),
             (None, None) => {
-                (group.text, group.entries.last().map(|entry| format!("{}:{}", entry.path, entry.line)))
+                let covering = match &self.fates[to] {
+                    Fate::Covered(line) => self.groups.list[line.to].standing.map(|it| (&*it.path, it.line)),
+                    _ => None,
+                };
+                let place = covering.or(group.entries.last().map(|entry| (&*entry.path, entry.line)));
+                (group.text, place.map(|(path, line)| format!("{path}:{line}")))
             }
         };
         Neighbour {

@@ -63,6 +63,8 @@ impl<'a> Inputs<'a> {
 pub struct Standing {
     /// Otherwise it is a bullet that describes, and covers only a lesson in much the same words.
     pub is_instruction: bool,
+    /// In its own words, and not just by standing under a heading such as "Conventions".
+    pub gives_order: bool,
     pub path: String,
     /// 1-based.
     pub line: usize,

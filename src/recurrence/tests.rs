@@ -65,6 +65,7 @@ impl World {
             line: 7,
             text: text.into(),
             is_instruction: true,
+            gives_order: true,
         });
         self
     }

@@ -14,6 +14,7 @@ use crate::matching::Matcher;
 use crate::recurrence::{Inputs, Standing, Survey};
 use crate::reflect::{self, Readings, Unread};
 use crate::rules::Rules;
+use crate::rules::words::Scan;
 use crate::{config, recurrence};
 
 pub struct Knowledge {
@@ -70,6 +71,7 @@ impl Knowledge {
                 line: it.passage.line,
                 text: it.passage.text.clone(),
                 is_instruction: it.is_instruction,
+                gives_order: it.is_instruction && Scan::of(&it.passage.text).gives_order(),
             })
             .collect();
         let verdicts = ledger::read::<Verdict>(source, &workspace.spool())?;

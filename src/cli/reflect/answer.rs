@@ -48,6 +48,15 @@ fn text(console: &mut Console<'_>, taken: &Taken) {
     if let Some(more @ 1..) = taken.refused.len().checked_sub(REFUSALS_SHOWN) {
         console.line(format!("  and {more} more"));
     }
+    if taken.is_answered && taken.replaces_guesses {
+        console.paragraph(0, "For the lines on this sheet, only these and tagged lessons count from now on.");
+    }
+    if let Some(file) = taken.files.first().filter(|_| taken.is_shared) {
+        console.paragraph(
+            0,
+            format!("Stored in {file}. Commit that with the notes, and every clone counts the same."),
+        );
+    }
     match taken {
         Taken { is_answered: false, .. } => {
             console.hint("the sheet stays unread; correct the answer, and give it again")

@@ -52,7 +52,7 @@ pub fn doubt(a: &Side<'_>, b: &Side<'_>) -> Option<String> {
             .map(|own| own.at)
     };
     let (x, y) = (code(a, &in_a)?, code(b, &in_b)?);
-    Some(format!("each names code that the other does not: \"{}\" and \"{}\"", a.word(x), b.word(y)))
+    Some(format!("one names \"{}\", the other \"{}\"", a.word(x), b.word(y)))
 }
 
 /// The ends of two different noun phrases in one frame of words. Whoever says a lesson again in

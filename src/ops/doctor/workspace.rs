@@ -89,8 +89,8 @@ pub fn records(workspace: &Workspace, findings: &mut Vec<Finding>) -> Snapshot {
 }
 
 pub fn last_note(workspace: &Workspace, snapshot: &Snapshot) -> Finding {
-    let notes = match Knowledge::load(workspace, &workspace.disk, snapshot) {
-        Ok(knowledge) => knowledge.notes,
+    let Knowledge { notes, readings, .. } = match Knowledge::load(workspace, &workspace.disk, snapshot) {
+        Ok(knowledge) => knowledge,
         Err(error) => return Finding::problem("notes", error.in_one_line(), "make that path readable"),
     };
     let fix = "a connected agent writes one when you correct it, and so does `lessons note`; `lessons scan --verbose` \
@@ -98,13 +98,14 @@ pub fn last_note(workspace: &Workspace, snapshot: &Snapshot) -> Finding {
     let Some(last) = notes.days.last().copied() else {
         return Finding::warning("notes", format!("{}/ has no dated note", workspace.config.notes.dir), fix);
     };
-    let lesson = match notes.sightings.iter().filter_map(|seen| seen.day).max() {
+    let read = readings.findings.iter().filter(|found| !found.is_private).map(|found| found.day);
+    let lesson = match notes.sightings.iter().map(|seen| seen.day).chain(read).flatten().max() {
         Some(day) if day == last => "it holds a lesson".to_owned(),
         Some(day) => format!("the last with a lesson is of {day}"),
         None => "none holds a lesson".to_owned(),
     };
     let message = format!("the last is of {}, and {lesson}", dated(workspace, last));
-    if age(workspace, last) > QUIET_DAYS || notes.sightings.is_empty() {
+    if age(workspace, last) > QUIET_DAYS || notes.sightings.is_empty() && readings.findings.is_empty() {
         return Finding::warning("notes", message, fix);
     }
     Finding::ok("notes", message)
@@ -128,7 +129,7 @@ pub fn unfiled(workspace: &Workspace) -> Finding {
     };
     let count: usize = filings.iter().map(|filing| filing.events).sum();
     let message = format!(
-        "{count} event{} (such as a lesson sent with a task) only in this clone, since {}",
+        "{count} event{} (such as an answer, or a lesson sent with a task) only in this clone, since {}",
         wording::plural(count),
         dated(workspace, oldest)
     );

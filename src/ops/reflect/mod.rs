@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::lesson::{Id, Warning};
 use crate::reflect::answer::{self, Refusal};
 use crate::reflect::sheet::Kind;
-use crate::reflect::{Handout, Marks, Sheet, Size};
+use crate::reflect::{Handout, Marks, Privacy, Sheet, Size};
 use crate::text::wording;
 use crate::workspace::Workspace;
 
@@ -69,6 +69,12 @@ pub struct Taken {
     pub is_answered: bool,
     /// Where it was stored.
     pub files: Vec<String>,
+    /// Its findings take the place of guesses, as those of a read sheet do.
+    #[serde(skip)]
+    pub replaces_guesses: bool,
+    /// Some of it belongs in Git, beside the notes.
+    #[serde(skip)]
+    pub is_shared: bool,
     pub dry_run: bool,
 }
 
@@ -131,6 +137,8 @@ fn take(workspace: &Workspace, sheet: &Sheet, text: &str) -> Result<Taken> {
     Ok(Taken {
         files: kept.map(|(privacy, answered)| store.save(*privacy, answered)).collect::<Result<_>>()?,
         is_answered: checked.accepted > 0 || checked.refused.is_empty(),
+        replaces_guesses: sheet.kind == Kind::Read,
+        is_shared: checked.files.contains_key(&Privacy::Shared),
         accepted: checked.accepted,
         refused: checked.refused,
         dry_run: workspace.dry_run,
