@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::findings::{Findings, Reason};
 use super::outline::{Kind, Outline};
-use super::words::{List, Words};
+use super::words::{List, Scan, Words, is_blank};
 use super::{dates, tagged};
 
 /// The lines that open and close a block which a tool wrote.
@@ -137,9 +137,15 @@ pub fn drop_requoted(outline: &mut Outline, words: &Words, found: &mut Findings)
             found.pass(block.line, Reason::Requoted, text);
             let end = outline.end_of(at);
             outline.blocks[at..end].iter_mut().for_each(|block| block.kind = Kind::Quotation);
-        } else if scan.has(List::Recaps) && !block.recap {
+        } else if looks_back(&scan) && !block.recap {
             let end = outline.end_of(at);
             outline.blocks[at..end].iter_mut().for_each(|block| block.recap = true);
         }
     }
+}
+
+/// "Yesterday's mistakes" does, and "Same mistake as yesterday" does not.
+fn looks_back(title: &Scan) -> bool {
+    title.has(List::Recaps)
+        || title.around(List::DayBefore).any(|(before, _)| is_blank(before) || before.ends_with('('))
 }

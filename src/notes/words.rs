@@ -38,6 +38,7 @@ vocabulary! {
         Continuations = "continuations",
  References = "references",
  Itself = "itself",
+ DayBefore = "day-before",
  Repairs = "repairs",
         Credentials = "credentials",
         Statements = "statements",

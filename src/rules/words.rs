@@ -62,6 +62,8 @@ static PHRASES: LazyLock<Phrases<List>> = LazyLock::new(|| {
 pub struct Scan {
     prose: String,
     hits: Vec<Hit<List>>,
+    /// It opens as "DELETE /orders/1" does, whose verb is no order.
+    is_endpoint: bool,
 }
 
 impl Scan {
@@ -71,7 +73,11 @@ impl Scan {
             Span::Code(_) => "code".to_owned(),
         };
         let prose: String = spans(text).into_iter().map(prose).collect();
-        Self { hits: PHRASES.find(&prose), prose }
+        let is_endpoint = text.split_once(' ').is_some_and(|(method, path)| {
+            ["GET", "POST", "PUT", "PATCH", "DELETE"].contains(&method)
+                && path.trim_start_matches('`').starts_with('/')
+        });
+        Self { hits: PHRASES.find(&prose), prose, is_endpoint }
     }
 
     /// What stands before and after each word of `list`.
@@ -111,14 +117,7 @@ impl Scan {
                 after.contains(char::is_alphanumeric) && !after.starts_with([':', '-', '.', '/', ',']);
             self.opens_clause(before) && has_object && !is_subject(after)
         };
-        !self.is_endpoint() && (self.has(List::Orders) || self.around(List::Verbs).any(is_command))
-    }
-
-    /// As "DELETE /orders/1" is.
-    fn is_endpoint(&self) -> bool {
-        ["get /", "post /", "put /", "patch /", "delete /"]
-            .iter()
-            .any(|method| self.prose.starts_with(method))
+        !self.is_endpoint && (self.has(List::Orders) || self.around(List::Verbs).any(is_command))
     }
 
     fn opens_clause(&self, before: &str) -> bool {
