@@ -203,11 +203,15 @@ pub fn too_deep() -> String {
     format!("not read: lists and quotes nest deeper than the limit of {MAX_DEPTH}")
 }
 
-/// `text` with one kind of line end and composed accents.
+/// `text` with one kind of line end and of space, and composed accents.
 pub fn uniform(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text.trim_start_matches('\u{FEFF}'));
     if text.contains('\r') {
         text = Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n"));
+    }
+    // Text from a web page has these, and Markdown sees no heading or bullet before one.
+    if text.contains('\u{A0}') {
+        text = Cow::Owned(text.replace('\u{A0}', " "));
     }
     if !text.is_ascii() && is_nfc_quick(text.chars()) != IsNormalized::Yes {
         text = Cow::Owned(text.nfc().collect());

@@ -62,6 +62,13 @@ fn also_with_a_byte_order_mark_and_crlf() {
 }
 
 #[test]
+fn also_with_no_break_spaces_in_headings() {
+    let pasted =
+        |line: &str| if line.starts_with("##") { line.replace(' ', "\u{A0}") } else { line.to_owned() };
+    check_forms(|text| text.split_inclusive('\n').map(pasted).collect::<String>().into());
+}
+
+#[test]
 fn also_in_utf_16_with_decomposed_accents() {
     check_forms(|text| format!("\u{FEFF}{}", text.nfd()).encode_utf16().flat_map(u16::to_le_bytes).collect());
 }
