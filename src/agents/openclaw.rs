@@ -28,7 +28,7 @@ pub(super) const CLIENT: Client = Client {
         "run `openclaw hooks list`, and then `openclaw hooks enable lessons`; from then on only hooks that were \
          enabled by name run, so enable the others that you use as well",
         concat!(
-            "add this line to the heartbeat's text; if you set that with `openclaw automations scratch JOB --set`, give the old text too:\n  ",
+            "add this line to what OpenClaw runs on its schedule (its heartbeat); `openclaw automations scratch JOB --set` overwrites that text, so keep the old lines:\n  ",
             include_str!("../../templates/openclaw/heartbeat.txt")
         ),
         "talk to the agent through the Gateway: `openclaw agent --local` runs no hooks",

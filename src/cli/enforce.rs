@@ -84,6 +84,10 @@ fn verdict(console: &mut Console<'_>, tried: &Tried) {
         console.line(format!("{what} {}  {}", Style::Id.paint(guard.id), guard.title));
         console.line(format!("  {}. This is tested {}.", guard.why, at.join(" and ")));
     }
+    let unstopped = tried.unstopped.iter().filter(|_| tried.denied);
+    console.warnings(unstopped.map(|agent| {
+        format!("{} asks no hook before a tool call, so it is not stopped there", agent.name())
+    }));
     if tried.guards.is_empty() {
         console.line(format!(
             "{}: no guard stops it ({} in force).",

@@ -104,10 +104,7 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
             installed.applied.files.iter().map(String::as_str).partition(|file| Some(*file) == local_file);
         console.paragraph(0, format!("{verb} {}, with no commit, in {}", agent.name(), shared.join(", ")));
         for file in local {
-            console.paragraph(
-                2,
-                format!("{file}, which Git ignores, does the same for a session in a subfolder."),
-            );
+            console.paragraph(2, format!("{file} does the same for a session in a subfolder."));
         }
         console.warnings(&installed.applied.warnings);
         installed.next.iter().for_each(|step| console.line(format!("  Then {step}")));
@@ -119,7 +116,7 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
     {
         console.paragraph(
             0,
-            "These files run `lessons` for whoever has them. Commit them if your team has it too.",
+            "They add hooks, and let the agent run `lessons note` and the like without asking. Commit them if your team has `lessons` too.",
         );
     }
     for agent in &begun.initialised.unconnected {
@@ -140,10 +137,15 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
                 format!(" In {}, only you can tell whether the two are one lesson.", count(pairs, "pair"))
             }
         };
+        let once = if ready == 0 && status.too_few_days > 0 {
+            " `lessons review --once` offers some anyway."
+        } else {
+            ""
+        };
         console.paragraph(
             0,
             format!(
-                "Found {} in {}, with {ready} seen often enough to become a rule.{questions}",
+                "Found {} in {}, with {ready} seen often enough to become a rule.{once}{questions}",
                 count(status.noted, "lesson"),
                 count(status.notes, "note")
             ),
@@ -154,6 +156,9 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
     }
     let (command, why) = match () {
         () if ready + findings > 0 => ("review", "goes through them, one key each"),
+        () if status.agenda.questions.iter().any(|it| it.other.comparison.is_repeat()) => {
+            ("review", "answers each question with one key")
+        }
         () if status.unread.characters > 0 => {
             ("reflect", "has your agent read the notes, and find what recurs")
         }

@@ -50,7 +50,8 @@ fn text(console: &mut Console<'_>, scanned: &Scanned, verbose: bool) {
         if lessons.is_empty() {
             continue;
         }
-        totals.push(format!("{} {status}", lessons.len()));
+        let what = if status == Status::Covered { "in a rule file already" } else { status.as_str() };
+        totals.push(format!("{} {what}", lessons.len()));
         lessons.sort_by_cached_key(|it| Reverse((it.days, it.sightings.iter().map(|seen| seen.day).max())));
         let in_full = verbose || matches!(status, Status::Ready | Status::Held);
         let shown = if in_full { lessons.len() } else { lessons.len().min(LISTED) };

@@ -5,10 +5,12 @@ use serde::Serialize;
 use super::close;
 use crate::config::ReviewMode;
 use crate::error::Result;
+use crate::formats::handwritten::Passage;
 use crate::lesson::{Id, Record, Tag, Warning};
 use crate::lifecycle::{Assessment, Debt, Lapse};
 use crate::packet::{self, Emitted, Totals, Vote};
-use crate::recurrence::{Candidate, Neighbour, Standing, Status, Survey};
+use crate::recurrence::{Candidate, Neighbour, Status, Survey};
+use crate::rules::{Rules, Written};
 use crate::text::wording;
 use crate::workspace::assess::Track;
 use crate::workspace::proposals::Drafter;
@@ -50,7 +52,7 @@ pub fn run(workspace: &Workspace, typed: &str) -> Result<Shown> {
     let survey = knowledge.survey(&snapshot.records);
     let candidate = naming::candidate(&snapshot, &survey, typed)
         .cloned()
-        .or_else(|error| written_by_hand(&knowledge.standing, typed).ok_or(error))?;
+        .or_else(|error| written_by_hand(&knowledge.rules, typed).ok_or(error))?;
     let record = stored.get(candidate.id);
     let promised = snapshot.get(candidate.id).filter(|_| record.is_none());
     let route =
@@ -141,9 +143,10 @@ fn candidate_needs(candidate: &Candidate, review: ReviewMode) -> String {
 }
 
 /// A line that a person wrote in a rule file, whose id `find` and the lists of nearby lessons print.
-fn written_by_hand(standing: &[Standing], typed: &str) -> Option<Candidate> {
+fn written_by_hand(rules: &Rules, typed: &str) -> Option<Candidate> {
     let digits = Id::typed_digits(typed);
-    let Standing { path, line, text, .. } = standing.iter().find(|it| Id::of(&it.text).digits() == digits)?;
+    let Written { path, passage: Passage { line, text, .. }, .. } =
+        rules.written().find(|it| it.passage.id.digits() == digits)?;
     Some(Candidate {
         id: Id::of(text),
         text: text.clone(),

@@ -78,7 +78,8 @@ impl Gate {
         let days = |count| if count == 1 { "1 day".to_owned() } else { format!("{count} days") };
         let mut asides = Vec::new();
         if self.days > certain_days {
-            asides.push(format!("{} in unconfirmed wording", self.days - certain_days));
+            asides
+                .push(format!("{} in other words, not yet confirmed as the same", self.days - certain_days));
         }
         if self.outside > 0 {
             asides.push(format!("{} more too far apart to count", self.outside));

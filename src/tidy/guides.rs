@@ -40,10 +40,9 @@ impl Movable {
 
     /// The words of its heading, for the name of a file.
     pub fn slug(&self) -> String {
-        let words = self
-            .title
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| word.contains(char::is_alphabetic));
+        let title = self.title.replace(['\'', '’'], "");
+        let words =
+            title.split(|c: char| !c.is_alphanumeric()).filter(|word| word.contains(char::is_alphabetic));
         let slug: String = words.take(NAME_WORDS).collect::<Vec<_>>().join("-").chars().take(60).collect();
         if slug.is_empty() { "guide".to_owned() } else { slug.to_lowercase() }
     }

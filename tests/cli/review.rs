@@ -149,3 +149,16 @@ fn status_names_the_way_to_lessons_seen_once_and_their_number_holds_during_the_w
     assert_has(&terminal.answer("q"), "(2/10)");
     assert_has(&terminal.end(), "9 items left");
 }
+
+#[test]
+fn leaving_the_editor_without_a_change_mends_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("src/a.rs", "\n");
+    sandbox.write("AGENTS.md", "- Read `src/gone.rs` before you begin\n");
+    sandbox.commit_all("Rules");
+    sandbox.script("../editor", "true");
+    let mut terminal = Terminal::open(&sandbox);
+    terminal.answer("e");
+    assert_has(&terminal.answer("s"), "nothing was changed");
+    assert_has(&terminal.end(), "1 skipped. That was all.");
+}

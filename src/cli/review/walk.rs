@@ -49,10 +49,10 @@ pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Conso
     // Better refused now than after the first answer has been thought through.
     workspace.operator(by)?;
     let marked =
-        if console.colour { Style::Differing.paint("Marked words") } else { "Words in {braces}".to_owned() };
+        if console.colour { Style::Differing.paint("marked words") } else { "words in {braces}".to_owned() };
     console.paragraph(
         0,
-        format!("{marked} are those in which two wordings differ. The key ? explains the other keys."),
+        format!("Where two wordings are compared, {marked} are those that differ. The key ? explains the other keys."),
     );
     let (done, tally, amendment) = Default::default();
     let mut walk = Walk { workspace, by, console, done, tally, draft: None, amendment };
@@ -254,6 +254,10 @@ impl Walk<'_, '_> {
         // The files may have changed while the person was reading.
         let finding = tidy::find_by_key(self.workspace, &finding.key)?;
         let mut decided = tidy::apply(self.workspace, &finding, &choice, self.by)?;
+        if answer == finding::Answer::Reword && decided.lessons.iter().all(|it| it.action.is_none()) {
+            self.console.line("The wording is as it was, so nothing was changed.");
+            return Ok(Turn::Stay);
+        }
         if matches!(answer, finding::Answer::Accept | finding::Answer::Keep) {
             (decided.rule_diff, decided.applied.diff, decided.guarding) = Default::default();
         }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::tool::SeenFrom;
 use super::{Guards, breaches_in};
+use crate::agents::{self, Agent};
 use crate::edge::transcripts;
 use crate::error::Result;
 use crate::files::Snapshot;
@@ -24,6 +25,8 @@ pub struct Tried {
     pub guards: Vec<Fired>,
     /// How many guards are in force.
     pub in_force: usize,
+    /// The agents in use here that ask no hook before a tool call, and so are not stopped.
+    pub unstopped: Vec<Agent>,
 }
 
 #[derive(Debug, Serialize)]
@@ -58,7 +61,9 @@ pub fn acts(stores: &Stores, acts: &[Act], dir: &Path) -> Result<Tried> {
         .into_iter()
         .filter_map(fired)
         .collect();
-    Ok(Tried { denied: fired.iter().any(|it| !it.warn), guards: fired, in_force: rules.count() })
+    let mut unstopped = agents::used(&|path| stores.project.disk.root.join(path).exists());
+    unstopped.retain(|agent| !agent.can_deny());
+    Ok(Tried { denied: fired.iter().any(|it| !it.warn), guards: fired, in_force: rules.count(), unstopped })
 }
 
 /// How often a guard would have fired.

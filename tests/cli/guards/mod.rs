@@ -92,6 +92,15 @@ fn a_guard_says_which_agent_it_cannot_stop() {
     sandbox.write("HEARTBEAT.md", "# Heartbeat\n");
     let added = sandbox.run(&["add", "Use pnpm", "--deny-command", "npm"]).exits(0);
     assert_has(&added.stderr, "OpenClaw asks no hook before a tool call");
+    assert_has(&sandbox.run(&["enforce", "--command", "npm install"]).stderr, "it is not stopped there");
+}
+
+#[test]
+fn a_guard_says_when_no_agent_is_connected() {
+    let sandbox = Sandbox::without_git();
+    sandbox.git(&["init", "-q"]);
+    let added = sandbox.run(&["add", "Use pnpm", "--deny-command", "npm"]).exits(0);
+    assert_has(&added.stderr, "no agent is connected here");
 }
 
 #[test]

@@ -151,3 +151,14 @@ fn a_file_that_copies_another_is_one_finding() {
     assert_eq!(findings.as_array().unwrap().len(), 1, "{findings}");
     crate::sandbox::assert_has(findings[0]["message"].as_str().unwrap(), "first of 25 lines");
 }
+
+#[test]
+fn the_id_of_a_finding_can_be_shown_even_for_a_sentence_that_only_describes() {
+    let sandbox = Sandbox::without_git();
+    sandbox.git(&["init", "-q"]);
+    sandbox.write("src/a.rs", "\n");
+    sandbox.write("AGENTS.md", "The routes live in `src/routes.rs`.\n");
+    sandbox.commit_all("Start");
+    let id = sandbox.json(&["tidy"])["findings"][0]["id"].as_str().unwrap().to_owned();
+    crate::sandbox::assert_has(&sandbox.ok(&["show", &id]), "AGENTS.md:1");
+}
