@@ -125,7 +125,7 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
     if begun.initialised.finds_no_agent {
         console.paragraph(
             0,
-            "No agent has left its files here, so none is connected. `lessons install --help` lists them.",
+            "No agent has left its files here, so none is connected. Name yours, as in `lessons install codex`.",
         );
     }
     let Some(status) = status else { return };

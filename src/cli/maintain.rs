@@ -21,13 +21,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
-    let done = maintain::run(&context.workspace_for(args.mode)?)?;
-    context.emit(&done, text)?;
+    let workspace = context.workspace_for(args.mode)?;
+    let done = maintain::run(&workspace)?;
+    context.emit(&done, |console, done| text(console, done, workspace.config.ledger.daily))?;
     done.failed.iter().for_each(|error| context.console.error(error));
     Ok(if done.failed.is_empty() { Exit::Done } else { Exit::Problems })
 }
 
-fn text(console: &mut Console<'_>, done: &Maintained) {
+fn text(console: &mut Console<'_>, done: &Maintained, is_filed_daily: bool) {
     done.steps.iter().for_each(|made| step(console, made, done.dry_run));
     match (&done.deferred, &done.weighed) {
         (Some(deferral), _) => {
@@ -38,7 +39,11 @@ fn text(console: &mut Console<'_>, done: &Maintained) {
         _ => {}
     }
     if done.unfiled > 0 {
-        let until = if done.deferred.is_none() && done.failed.is_empty() { " until tomorrow" } else { "" };
+        let until = match () {
+            () if done.deferred.is_some() || !done.failed.is_empty() => "",
+            () if is_filed_daily => " until tomorrow",
+            () => " until a lesson changes",
+        };
         console.line(format!("Counted, and kept outside Git{until}: {}.", count(done.unfiled, "event")));
     }
     console.warnings(&done.warnings);
@@ -75,7 +80,11 @@ fn list(console: &mut Console<'_>, lines: impl ExactSizeIterator<Item = String>)
 
 fn nothing(console: &mut Console<'_>, weighed: &Weighed) {
     let Weighed { notes, outcomes, waiting, held, live, .. } = *weighed;
-    console.line(format!("Nothing to do, from {} and {}.", count(notes, "note"), count(outcomes, "outcome")));
+    let results = match outcomes {
+        0 => String::new(),
+        _ => format!(" and {} of guards or tests", count(outcomes, "result")),
+    };
+    console.line(format!("Nothing to do, from {}{results}.", count(notes, "note")));
     for (number, noun, state) in [
         (waiting, "candidate", "not yet seen on enough days (`lessons scan`)"),
         (held, "candidate", "held behind a rejection (`lessons scan`)"),

@@ -27,6 +27,9 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
     let workspace = context.workspace()?;
     let day_of = |at| workspace.env.day_of(at);
     context.emit(&show::run(&workspace, &args.id)?, |console, shown| {
+        if !shown.candidate.id.answers_to(&args.id) {
+            console.line(Style::Faint.paint("That id counts as the same lesson as this one:"));
+        }
         Page { shown, day_of: &day_of }.print(console)
     })
 }

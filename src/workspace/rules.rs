@@ -128,8 +128,12 @@ fn add_named_files(
 
 fn is_ours_to_read(path: &str, file: &Loading) -> bool {
     let is_nested = file.loaded.iter().all(|it| matches!(it.scope, crate::formats::scope::Scope::Folder(_)));
-    let is_foreign = is_nested && path.split('/').any(|part| FOREIGN_FOLDERS.contains(&part));
+    let is_foreign = is_nested && lies_in_foreign_folder(path);
     crate::config::routes::rule_path(path).is_ok() && !is_foreign
+}
+
+fn lies_in_foreign_folder(path: &str) -> bool {
+    path.split('/').any(|part| FOREIGN_FOLDERS.contains(&part))
 }
 
 /// The passages of a file, and whether they are just those of its `committed` version.

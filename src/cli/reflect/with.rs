@@ -82,7 +82,7 @@ fn cost(console: &mut Console<'_>, cost: &Cost) {
     }
     console.line(format!("To read: {}.", amount(&cost.left)));
     console.hint(
-        "add `--with claude`, `--with codex` or `--with gemini`; or tell your agent to run `lessons reflect`, which gives it more and smaller sheets",
+        "add `--with claude`, `--with codex` or `--with gemini`; or ask an agent that is already running to use `lessons reflect`, which hands it the sheets one by one",
     );
 }
 

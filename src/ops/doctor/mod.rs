@@ -69,13 +69,13 @@ pub fn run(stores: &Stores) -> Diagnosis {
     findings.push(workspace::last_note(space, &snapshot));
     let deliveries = workspace::events::<Emitted>(space, &mut findings);
     workspace::events::<crate::packet::Vote>(space, &mut findings);
-    findings.push(match deliveries.last() {
-        Some(last) => Finding::ok(
+    // That none was ever sent is said of each agent, with what to do about it.
+    findings.extend(deliveries.last().map(|last| {
+        Finding::ok(
             "delivery",
             format!("lessons were last sent with a task {}", workspace::when(space, last.at)),
-        ),
-        None => Finding::ok("delivery", "no lesson has been sent with a task yet"),
-    });
+        )
+    }));
     findings.push(workspace::unfiled(space));
     let examine = |agent: &Agent| AgentFindings {
         agent: *agent,

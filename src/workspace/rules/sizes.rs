@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::agents::Agent;
+use crate::agents::{self, Agent};
 use crate::config::size::Caps;
 use crate::files::{Snapshot, Source};
 use crate::formats::scope::Scope;
@@ -16,7 +16,10 @@ pub fn gauges(workspace: &Workspace, source: &dyn Source, snapshot: &Snapshot) -
     let mut gauges = Vec::new();
     // Whoever sets a cap wants it, whichever agents we can see.
     let is_set = (caps.file, caps.total) != (Caps::default().file, Caps::default().total);
-    if is_set || super::agents_in_use(workspace).contains(&Agent::OpenClaw) {
+    let used = agents::used(&|path| workspace.disk.root.join(path).exists());
+    // With no trace of any agent it may be OpenClaw's workspace, unless `init` found a code repository.
+    let may_be_openclaw = used.is_empty() && !workspace.config.notes.dir.starts_with(".lessons/");
+    if is_set || may_be_openclaw || used.contains(&Agent::OpenClaw) {
         let mut paths: BTreeSet<_> = snapshot.targets(routes);
         paths.retain(|path| !routes.is_playbook(path));
         let ours = paths.clone();
@@ -25,7 +28,9 @@ pub fn gauges(workspace: &Workspace, source: &dyn Source, snapshot: &Snapshot) -
         gauges = size::of_openclaw(&paths.into_iter().filter_map(read).collect::<Vec<_>>(), caps);
         gauges.retain(|gauge| gauge.path.as_ref().is_none_or(|path| ours.contains(path)));
     }
-    let loaded = rules::load(source, &[Agent::Codex], &super::tracked_rule_files(workspace));
+    let mut own = super::tracked_rule_files(workspace);
+    own.retain(|path| !super::lies_in_foreign_folder(path));
+    let loaded = rules::load(source, &[Agent::Codex], &own);
     let chain = loaded.iter().filter_map(|(path, file)| {
         let scope: &Scope = &file.loaded.first()?.scope;
         Some((path.as_str(), scope, file.content.as_ref()?.len()))

@@ -162,3 +162,16 @@ fn the_id_of_a_finding_can_be_shown_even_for_a_sentence_that_only_describes() {
     let id = sandbox.json(&["tidy"])["findings"][0]["id"].as_str().unwrap().to_owned();
     crate::sandbox::assert_has(&sandbox.ok(&["show", &id]), "AGENTS.md:1");
 }
+
+#[test]
+fn a_code_repository_is_not_measured_against_caps_that_do_not_apply() {
+    let sandbox = Sandbox::without_git();
+    sandbox.git(&["init", "-q"]);
+    sandbox.write("package.json", "{}");
+    sandbox.write("AGENTS.md", "The depot opens early.\n".repeat(1_000));
+    sandbox.write(".agents/skills/vans/AGENTS.md", "A van is slow.\n".repeat(3_000));
+    sandbox.commit_all("Start");
+    sandbox.ok(&["init"]);
+    let said = sandbox.ok(&["status"]) + &sandbox.ok(&["tidy"]);
+    ["cut off", "OpenClaw reads"].iter().for_each(|part| crate::sandbox::assert_lacks(&said, part));
+}
