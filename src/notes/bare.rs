@@ -1,7 +1,8 @@
 //! A lesson's own words, without the id and the pointer that its entry puts around them.
 
+use super::cues;
 use super::words::length;
-use crate::lesson::Id;
+use crate::text::markdown;
 
 /// A lesson without its entry's own id before it, and without the pointer to a longer account after it.
 pub fn bare(text: &str) -> &str {
@@ -35,7 +36,15 @@ pub fn bare(text: &str) -> &str {
     text
 }
 
-/// The id of `whole`, if `bare` changes it.
-pub fn former_id(whole: &str) -> Option<Id> {
-    (bare(whole) != whole).then(|| Id::of(whole))
+/// The rule of a line in the form `what went wrong | The rule`.
+pub fn after_incident(text: &str) -> &str {
+    let bar = text.contains(" | ").then(|| markdown::prose_matches(text, &['|']).last()).flatten();
+    let parts = bar.map(|at| (&text[..at], text[at + 1..].trim_start()));
+    let is_rule = |(incident, rule): &(&str, &str)| {
+        length(incident) >= 3
+            && length(rule) >= 4
+            && !rule.starts_with(char::is_lowercase)
+            && cues::field(rule).is_none_or(|(name, _)| length(name) > 2)
+    };
+    parts.filter(is_rule).map_or(text, |(_, rule)| rule)
 }

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::bare;
+
 use super::dates::Date;
 use super::lines::Line;
 use super::outline::Block;
 use crate::lesson::marks::{self, Marked};
-use crate::lesson::{Day, MAX_LESSON_CHARS, Sighting, Tag, Warning};
+use crate::lesson::{Day, Id, MAX_LESSON_CHARS, Sighting, Tag, Warning};
 use crate::text::wording;
 
 /// How much of a passed-over item is shown.
@@ -191,14 +193,18 @@ impl Findings {
                 return;
             }
         }
+        let mut text = bare::bare(&lesson.text);
+        if self.has_entries && lesson.tag.is_none() {
+            text = bare::after_incident(text);
+        }
         self.reading.sightings.push(Sighting {
             tag: lesson.tag.unwrap_or(Tag::Untagged),
             labelled_rule,
             severity: lesson.severity,
             cites: lesson.cites,
-            former_ids: super::bare::former_id(&lesson.text).into_iter().collect(),
+            former_ids: Vec::from_iter((text != lesson.text).then(|| Id::of(&lesson.text))),
             ..Sighting::new(
-                super::bare::bare(&lesson.text).to_owned(),
+                text.to_owned(),
                 block.day.filter(|_| !block.recap),
                 Arc::clone(&self.path),
                 block.line,
