@@ -117,7 +117,7 @@ fn longest_sections(console: &mut Console<'_>, sections: &[Movable], lists_all: 
     if lists_all {
         shown.sort_by_key(|it| (&it.path, it.line));
     } else {
-        shown = shown.into_iter().filter(is_outermost).take(SECTIONS).collect();
+        shown = shown.into_iter().filter(|it| is_outermost(it) && !it.is_binding).take(SECTIONS).collect();
     }
     if shown.is_empty() {
         return;
@@ -141,7 +141,7 @@ fn longest_sections(console: &mut Console<'_>, sections: &[Movable], lists_all: 
         console,
         &[(
             "lessons tidy --move KEY…",
-            "Move it to a file of its own, which the agent reads only for tasks on that topic",
+            "Move it to a file that the agent opens only for that topic. Keep what must always hold",
         )],
     );
 }
@@ -150,7 +150,7 @@ fn heading(console: &mut Console<'_>, what: &str, shown: usize, all: usize) {
     let (title, rest) = match shown < all {
         true => (
             format!("Your longest {what}"),
-            format!(" ({shown} of the {all} that can be moved; --all lists each)"),
+            format!(" ({shown} of {all}; --all lists each that can be moved)"),
         ),
         false => (format!("Your {what} that can be moved"), String::new()),
     };
@@ -178,6 +178,9 @@ fn moved(console: &mut Console<'_>, Moved { sections, applied }: &Moved) {
         ),
     );
     phrases::applied(console, applied);
+    console.warnings(sections.iter().filter(|guide| guide.section.is_binding).map(|guide| {
+        format!("\"{}\" reads as if it held for every task, and an agent will now see it only on opening {}; `git revert` brings it back", guide.section.title, guide.to)
+    }));
 }
 
 fn longest_rules(console: &mut Console<'_>, rules: &[Measured], most: usize) {

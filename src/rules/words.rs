@@ -26,6 +26,7 @@ pub enum List {
     Unwanted,
     Writes,
     Makes,
+    Binding,
     Uses,
     Towards,
 }
@@ -48,6 +49,7 @@ static PHRASES: LazyLock<Phrases<List>> = LazyLock::new(|| {
             "forbids" => List::Forbids,
             "unless" => List::Unless,
             "unwanted" => List::Unwanted,
+            "binding" => List::Binding,
             "makes" => List::Makes,
             "writes" => List::Writes,
             "uses" => List::Uses,

@@ -8,6 +8,7 @@ use super::Line;
 use crate::formats::handwritten::{self, Section};
 use crate::lesson::Id;
 use crate::rules::File;
+use crate::rules::words::{List, Scan};
 use crate::text::Document;
 
 /// Where guides go. It is not under `docs/`, which is often published, nor hidden, where searches do not look.
@@ -29,6 +30,8 @@ pub struct Movable {
     pub characters: usize,
     /// How many of its passages are instructions.
     pub rules: usize,
+    /// Its heading says that it holds for every task, as "Critical rules" does.
+    pub is_binding: bool,
     #[serde(skip)]
     pub section: Section,
 }
@@ -71,6 +74,7 @@ pub fn movable(files: &[(&File, Vec<u8>)], lines: &[Line<'_>]) -> Vec<Movable> {
                     title: section.title.clone(),
                     characters: section.characters,
                     rules: inside().filter(|line| line.is_instruction()).count(),
+                    is_binding: Scan::of(&section.title).has(List::Binding),
                     section,
                 });
             }

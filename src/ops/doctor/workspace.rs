@@ -125,7 +125,7 @@ pub fn unfiled(workspace: &Workspace) -> Finding {
         Err(error) => return Finding::problem("ledger", error.in_one_line(), "make that path readable"),
     };
     let Some(oldest) = filings.iter().map(|filing| workspace.env.day_of(filing.since)).min() else {
-        return Finding::ok("ledger", "the record of what was sent or stopped has nothing to commit");
+        return Finding::ok("ledger", "the log of lessons sent and acts stopped is all committed");
     };
     let count: usize = filings.iter().map(|filing| filing.events).sum();
     let message = format!(

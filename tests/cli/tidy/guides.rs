@@ -80,3 +80,18 @@ fn a_guarded_rule_keeps_its_section_and_a_loaded_folder_is_refused() {
     assert_has(&sandbox.refused(&["tidy", "--move", &refunds, "--to", "../out"]), "workspace");
     assert_has(&sandbox.refused(&["tidy", "--move", "zzzz"]), "no section has the key");
 }
+
+#[test]
+fn a_section_for_every_task_is_not_suggested_and_moving_it_warns() {
+    let sandbox = Sandbox::new();
+    let rules = "- Never ship a parcel that was not weighed\n".repeat(12);
+    sandbox.write(
+        "AGENTS.md",
+        format!("# Depot\n\n## Critical rules\n\n{rules}\n## Vans\n\n{}", "A van is slow. ".repeat(30)),
+    );
+    sandbox.commit_all("Rules");
+    let said = sandbox.ok(&["tidy"]);
+    assert!(said.contains("Vans") && !said.contains("Critical rules"), "{said}");
+    let key = sandbox.json(&["tidy"])["sections"][0]["key"].as_str().unwrap().to_owned();
+    assert_has(&sandbox.run(&["tidy", "--move", &key]).exits(0).stderr, "as if it held for every task");
+}

@@ -213,7 +213,7 @@ fn the_longest_rule_is_listed_with_an_id_that_shortens_the_file() {
     let longest = sandbox.json(&["tidy"])["rules"][0].clone();
     assert_eq!((&longest["line"], &longest["path"]), (&json!(6), &json!("CLAUDE.md")));
     let id = longest["id"].as_str().unwrap();
-    assert_has(&sandbox.ok(&["tidy"]), &format!("(3 of the 8 that can be moved; --all lists each)\n  {id}"));
+    assert_has(&sandbox.ok(&["tidy"]), &format!("(3 of 8; --all lists each that can be moved)\n  {id}"));
     assert_eq!(sandbox.ok(&["tidy", "--all"]).matches(" characters  CLAUDE.md:").count(), 8);
     sandbox.ok(&["edit", id, "--to", "packet"]);
     let saved = RULES.len() - sandbox.read("CLAUDE.md").len();
