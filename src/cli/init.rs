@@ -116,7 +116,7 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
     {
         console.paragraph(
             0,
-            "They add hooks, and let the agent run `lessons note` and the like without asking. Commit them if your team has `lessons` too.",
+            "They add hooks, and let the agent run `lessons note` and the like without asking. Commit those that Git does not ignore, if your team has `lessons` too.",
         );
     }
     for agent in &begun.initialised.unconnected {

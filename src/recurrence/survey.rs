@@ -190,7 +190,12 @@ impl Survey<'_> {
     pub fn nearby(&self, id: Id, text: &str) -> Vec<Neighbour> {
         const SHOWN: usize = 3;
         let mut near = self.neighbours(text, Some(id), 4 * SHOWN);
-        near.retain(|near| near.comparison.relation.is_some());
+        // A word or two in common is chance, but a reviewer should not miss what was rejected.
+        const WORTH_A_LOOK: f64 = 0.3;
+        near.retain(|near| {
+            near.comparison.relation.is_some()
+                && (near.comparison.score >= WORTH_A_LOOK || near.status == Status::Rejected)
+        });
         // What was decided matters more to a reviewer than what was only noted.
         near.sort_by_key(|near| {
             near.status == Status::Waiting

@@ -96,6 +96,12 @@ pub fn last_note(workspace: &Workspace, snapshot: &Snapshot) -> Finding {
     let fix = "a connected agent writes one when you correct it, and so does `lessons note`; `lessons scan --verbose` \
                shows what was passed over";
     let Some(last) = notes.days.last().copied() else {
+        if let Some(seen) = notes.sightings.first() {
+            return Finding::ok(
+                "notes",
+                format!("lessons are read from {}; there is no daily note yet", seen.path),
+            );
+        }
         return Finding::warning("notes", format!("{}/ has no dated note", workspace.config.notes.dir), fix);
     };
     let read = readings.findings.iter().filter(|found| !found.is_private).map(|found| found.day);
