@@ -48,13 +48,18 @@ impl Sandbox {
         Self { base, root, now: RefCell::new("2026-03-10T12:00:00Z".into()), _keep: Rc::new(keep) }
     }
 
-    /// A repository whose one commit holds a short AGENTS.md.
-    pub fn new() -> Self {
+    /// A repository whose one commit holds these paths, each with its text.
+    pub fn committed(files: &[(&str, &str)]) -> Self {
         let sandbox = Self::without_git();
         sandbox.git(&["init", "-q"]);
-        sandbox.write("AGENTS.md", "# Agents\n\nBe brief.\n");
+        files.iter().for_each(|(path, text)| sandbox.write(path, text));
         sandbox.commit_all("Start");
         sandbox
+    }
+
+    /// A repository whose one commit holds a short AGENTS.md.
+    pub fn new() -> Self {
+        Self::committed(&[("AGENTS.md", "# Agents\n\nBe brief.\n")])
     }
 
     /// The same, with `RULE` in two committed notes.

@@ -103,10 +103,7 @@ fn connecting_through_files_that_git_ignores_says_what_other_clones_need() {
 
 #[test]
 fn a_configuration_that_git_ignores_is_named_until_it_is_shared() {
-    let sandbox = Sandbox::without_git();
-    sandbox.git(&["init", "-q"]);
-    sandbox.write(".gitignore", "config.yaml\n");
-    sandbox.commit_all("Start");
+    let sandbox = Sandbox::committed(&[(".gitignore", "config.yaml\n")]);
     assert_has(&sandbox.run(&["init"]).exits(0).stderr, "`git add -f .lessons/config.yaml` shares it");
     assert_has(&sandbox.run(&["doctor"]).stdout, "Git ignores .lessons/config.yaml");
     sandbox.git(&["add", "-f", ".lessons/config.yaml"]);

@@ -96,11 +96,7 @@ fn a_linked_claude_md_does_not_import_itself() {
 
 #[test]
 fn init_suits_a_code_repository_and_connects_its_agent() {
-    let sandbox = Sandbox::without_git();
-    sandbox.git(&["init", "-q"]);
-    sandbox.write("main.c", "int main;");
-    sandbox.write("CLAUDE.md", "# Rules\n");
-    sandbox.commit_all("Start");
+    let sandbox = Sandbox::committed(&[("main.c", "int main;"), ("CLAUDE.md", "# Rules\n")]);
     assert_has(&sandbox.ok(&["init"]), "`lessons install claude` does that");
     assert_has(&sandbox.ok(&["init", "--yes"]), "Connected Claude Code");
     sandbox.commit_all("Connect");

@@ -142,11 +142,8 @@ fn a_folder_that_files_pass_through_is_not_dead_while_it_is_empty() {
 
 #[test]
 fn a_file_that_copies_another_is_one_finding() {
-    let sandbox = Sandbox::without_git();
-    sandbox.git(&["init", "-q"]);
     let rules: String = (1..=25).map(|bay| format!("- Never park van {bay} in bay {bay}\n")).collect();
-    ["AGENTS.md", ".github/copilot-instructions.md"].iter().for_each(|path| sandbox.write(path, &rules));
-    sandbox.commit_all("Start");
+    let sandbox = Sandbox::committed(&[("AGENTS.md", &rules), (".github/copilot-instructions.md", &rules)]);
     let findings = &sandbox.json(&["tidy"])["findings"];
     assert_eq!(findings.as_array().unwrap().len(), 1, "{findings}");
     crate::sandbox::assert_has(findings[0]["message"].as_str().unwrap(), "first of 25 lines");
@@ -154,23 +151,19 @@ fn a_file_that_copies_another_is_one_finding() {
 
 #[test]
 fn the_id_of_a_finding_can_be_shown_even_for_a_sentence_that_only_describes() {
-    let sandbox = Sandbox::without_git();
-    sandbox.git(&["init", "-q"]);
-    sandbox.write("src/a.rs", "\n");
-    sandbox.write("AGENTS.md", "The routes live in `src/routes.rs`.\n");
-    sandbox.commit_all("Start");
+    let sandbox =
+        Sandbox::committed(&[("src/a.rs", "\n"), ("AGENTS.md", "The routes live in `src/routes.rs`.\n")]);
     let id = sandbox.json(&["tidy"])["findings"][0]["id"].as_str().unwrap().to_owned();
     crate::sandbox::assert_has(&sandbox.ok(&["show", &id]), "AGENTS.md:1");
 }
 
 #[test]
 fn a_code_repository_is_not_measured_against_caps_that_do_not_apply() {
-    let sandbox = Sandbox::without_git();
-    sandbox.git(&["init", "-q"]);
-    sandbox.write("package.json", "{}");
-    sandbox.write("AGENTS.md", "The depot opens early.\n".repeat(1_000));
-    sandbox.write(".agents/skills/vans/AGENTS.md", "A van is slow.\n".repeat(3_000));
-    sandbox.commit_all("Start");
+    let sandbox = Sandbox::committed(&[
+        ("package.json", "{}"),
+        ("AGENTS.md", &"The depot opens early.\n".repeat(1_000)),
+        (".agents/skills/vans/AGENTS.md", &"A van is slow.\n".repeat(3_000)),
+    ]);
     sandbox.ok(&["init"]);
     let said = sandbox.ok(&["status"]) + &sandbox.ok(&["tidy"]);
     ["cut off", "OpenClaw reads"].iter().for_each(|part| crate::sandbox::assert_lacks(&said, part));
