@@ -193,7 +193,6 @@ impl<'a> Reader<'a> {
             self.term(piece.range.start..next.range.end, &stem, class, Some(sense));
             return true;
         }
-        let is_folder = is_folder_of_a_deep_path(self.text, &piece.range);
         match role {
             // In `no-cache` or `if: always()`, a word of grammar is part of a name.
             Some(role) if piece.sort == Sort::Code && role != Role::PastForm => {
@@ -208,6 +207,7 @@ impl<'a> Reader<'a> {
             }
             Some(role) => _ = self.grammar(piece.range.clone(), word, role),
             None => {
+                let is_folder = is_folder_of_a_deep_path(self.text, &piece.range);
                 let token = self.term(piece.range.clone(), &stem, class, words.sense(&stem));
                 token.is_past = class == Class::Word && word.ends_with("ed") && !stem.ends_with("ed");
                 if is_folder {

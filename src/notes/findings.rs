@@ -6,7 +6,6 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::bare;
-
 use super::dates::Date;
 use super::lines::Line;
 use super::outline::Block;

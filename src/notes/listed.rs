@@ -19,15 +19,17 @@ pub struct Items<'a> {
     outline: &'a Outline,
     words: &'a Words,
     is_english: bool,
-    /// How many blocks open with each name and a colon.
+    /// How many blocks open with each name and a colon. Empty in English, where the names are known.
     openings: FxHashMap<&'a str, usize>,
 }
 
 impl<'a> Items<'a> {
     pub fn new(outline: &'a Outline, words: &'a Words, is_english: bool) -> Self {
         let mut openings = FxHashMap::default();
-        for name in outline.blocks.iter().filter_map(|block| field_name(outline, block)) {
-            *openings.entry(name).or_default() += 1;
+        if !is_english {
+            for name in outline.blocks.iter().filter_map(|block| field_name(outline, block)) {
+                *openings.entry(name).or_default() += 1;
+            }
         }
         Self { outline, words, is_english, openings }
     }
@@ -64,7 +66,7 @@ impl<'a> Items<'a> {
     /// The name of the field that the block `at` is, in a file whose language has few words or none here.
     pub fn template_field(&self, at: usize) -> Option<&'a str> {
         field_name(self.outline, &self.outline.blocks[at])
-            .filter(|name| !self.is_english && self.openings[name] >= USES_OF_A_FIELD)
+            .filter(|name| self.openings.get(name).is_some_and(|uses| *uses >= USES_OF_A_FIELD))
     }
 
     fn is_under_topic(&self, at: usize) -> bool {

@@ -215,15 +215,19 @@ impl<'a> File<'a> {
         let remedies = self.remedies(entry, &all, found);
         all.extend(remedies);
         all.sort_by_key(|seen| seen.line);
-        let best = all.iter().map(|seen| self.rank(entry, seen)).fold(Rank::LastResort, Rank::max);
-        all.into_iter().partition(|seen| {
-            let ((at, part), rank) = (self.place(entry, seen), self.rank(entry, seen));
-            rank == best
-                || rank == Rank::AdviceInPassing
-                    && self.is_english
-                    && part.is_none()
-                    && self.outline.blocks[at].kind == Kind::Item
-        })
+        let ranks: Vec<_> = all.iter().map(|seen| self.rank(entry, seen)).collect();
+        let best = ranks.iter().copied().fold(Rank::LastResort, Rank::max);
+        let (mut kept, mut others) = (Vec::new(), Vec::new());
+        for (seen, rank) in all.into_iter().zip(ranks) {
+            let (at, part) = self.place(entry, &seen);
+            let is_own_item = part.is_none() && self.outline.blocks[at].kind == Kind::Item;
+            if rank == best || rank == Rank::AdviceInPassing && self.is_english && is_own_item {
+                kept.push(seen);
+            } else {
+                others.push(seen);
+            }
+        }
+        (kept, others)
     }
 
     /// The orders in its fields for remedies, where those gave no sighting yet.

@@ -22,10 +22,12 @@ pub enum Speech {
 impl Speech {
     /// A heading may also name a topic in words that could be verbs, as "Test Stock Isolation" does.
     pub fn of_title(text: &str, words: &Words) -> Self {
-        match Self::of(text, words) {
-            _ if is_standing_advice(text, words) => Self::Advice,
-            _ if is_noun_phrase(text, words) => Self::Topic,
-            speech => speech,
+        if is_standing_advice(text, words) {
+            Self::Advice
+        } else if is_noun_phrase(text, words) {
+            Self::Topic
+        } else {
+            Self::of(text, words)
         }
     }
 
@@ -35,8 +37,7 @@ impl Speech {
         let scan = words.scan(text);
         if first_sentence(text).ends_with('?') {
             Self::Topic
-        } else if is_standing_advice(text, words) || sift::has_command(&scan) || opens_with_verb(&scan, words)
-        {
+        } else if has_standing_advice(&scan) || sift::has_command(&scan) || opens_with_verb(&scan, words) {
             Self::Advice
         } else if is_told(&scan) || is_in_the_past(&scan, words) {
             Self::Story
@@ -50,7 +51,11 @@ impl Speech {
 
 /// Whether it has a word such as "never". "It read the backup instead of the store" gives no advice.
 pub fn is_standing_advice(text: &str, words: &Words) -> bool {
-    words.scan(text).has_apart_from(List::Advice, List::Warnings)
+    has_standing_advice(&words.scan(text))
+}
+
+fn has_standing_advice(scan: &Scan) -> bool {
+    scan.has_apart_from(List::Advice, List::Warnings)
 }
 
 /// Whether a passage taken from a long write-up gives advice at once, and stands without what came before it.
@@ -77,7 +82,8 @@ fn first_sentence(text: &str) -> &str {
 
 /// As in "It now reads the store instead".
 pub fn reports_repair(text: &str, words: &Words) -> bool {
-    words.scan(first_sentence(text)).has(List::Repairs) && !is_standing_advice(first_sentence(text), words)
+    let opening = words.scan(first_sentence(text));
+    opening.has(List::Repairs) && !has_standing_advice(&opening)
 }
 
 /// Where a field says that a remedy follows, that is an order unless it opens like a statement or a report.

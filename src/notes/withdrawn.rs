@@ -3,7 +3,7 @@
 use super::cues;
 use super::findings::{Findings, Reason};
 use super::outline::{Kind, Outline};
-use super::words::{List, Words};
+use super::words::{List, Scan, Words};
 
 /// Takes such entries out of a lesson file, as it does the file's instructions for itself.
 pub fn remove(outline: &mut Outline, words: &Words, found: &mut Findings) {
@@ -59,14 +59,17 @@ fn remove_preface(outline: &mut Outline, words: &Words, found: &mut Findings) {
     let has_sections = first_section < outline.blocks.len();
     for at in 0..first_section {
         let (block, text) = (&outline.blocks[at], outline.text(&outline.blocks[at]));
-        let is_about_file = block.kind == Kind::Paragraph
-            && text.ends_with([':', '：'])
-            && [List::Itself, List::AboutItself].into_iter().any(|list| words.scan(text).has(list));
+        let is_about_file =
+            block.kind == Kind::Paragraph && text.ends_with([':', '：']) && names_the_file(&words.scan(text));
         if !block.taken && (block.quoted && has_sections || is_about_file) {
             found.pass(block.line, Reason::Background, text);
             outline.remove(at..if is_about_file { outline.end_of(at) } else { at + 1 });
         }
     }
+}
+
+fn names_the_file(scan: &Scan) -> bool {
+    scan.has(List::Itself) || scan.has(List::AboutItself)
 }
 
 /// `Status: superseded`, `Superseded by: L-12` or `archived: true`.

@@ -144,13 +144,11 @@ impl Mention<'_> {
 /// One finding for each dead reference of each line.
 pub fn find(lines: &[Line<'_>], project: &dyn Project) -> Vec<Finding> {
     let mut mentions = Vec::new();
-    let mut first = None::<&Line<'_>>;
+    let mut opening = 0;
     for (place, line) in lines.iter().enumerate() {
-        let opening = *first.insert(
-            first
-                .filter(|first| line.paragraph().is_some() && first.paragraph() == line.paragraph())
-                .unwrap_or(line),
-        );
+        if line.paragraph().is_none() || line.paragraph() != lines[opening].paragraph() {
+            opening = place;
+        }
         let mut found = references::find(line.text, line.form() == Form::Command);
         // A link often has its address for its words, and is then a link.
         found.sort_by_key(|it| (it.name.trim_start_matches("./").to_owned(), it.kind != Kind::Link));
@@ -158,7 +156,7 @@ pub fn find(lines: &[Line<'_>], project: &dyn Project) -> Vec<Finding> {
         mentions.extend(found.into_iter().map(|reference| Mention {
             place,
             line,
-            opening: opening.text,
+            opening: lines[opening].text,
             reference,
         }));
     }

@@ -7,6 +7,7 @@ use crate::config::routes;
 use crate::error::{Error, Result};
 use crate::files::Source;
 use crate::formats::scope::Format;
+use crate::ops::review::Standpoint;
 use crate::plan::message::Message;
 use crate::plan::{Plan, Role};
 use crate::rules;
@@ -41,7 +42,8 @@ pub fn move_sections(
         None => guides::FOLDER.to_owned(),
     };
     let (operator, mut writer) = (workspace.operator(by)?, Writer::open(workspace)?);
-    let all = super::run(workspace)?.sections;
+    let standpoint = Standpoint::load(workspace)?;
+    let all = super::sections(workspace, &standpoint.knowledge.rules, &standpoint.lines());
     let named = keys.iter().map(|typed| by_key(&all, |it| &it.key, typed, "section"));
     let mut named = named.collect::<Result<Vec<_>>>()?;
     named.sort_by_key(|it| (&it.path, it.line));

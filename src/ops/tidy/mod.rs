@@ -87,11 +87,8 @@ pub fn run(workspace: &Workspace) -> Result<Tidied> {
     let lines: BTreeSet<_> =
         findings.iter().map(|it| (&it.rule.path, it.rule.line, it.rule.id, it.saves)).collect();
     let measure = |line: &tidy::Line<'_>| Measured { rule: line.rule(), characters: line.characters };
-    let editable = rules.files.iter().filter(|file| file.is_always_loaded() && !file.written.is_empty());
-    let contents: Vec<_> =
-        editable.filter_map(|file| Some((file, workspace.disk.read(&file.path).ok()??))).collect();
     Ok(Tidied {
-        sections: tidy::guides::movable(&contents, &told),
+        sections: sections(workspace, rules, &told),
         saves: lines.iter().map(|(.., saves)| saves).sum(),
         findings,
         kept,
@@ -101,6 +98,13 @@ pub fn run(workspace: &Workspace) -> Result<Tidied> {
         sizes: workspace.gauges(&workspace.disk, &standpoint.snapshot),
         warnings: [standpoint.snapshot.warnings(), rules.warnings.clone()].concat(),
     })
+}
+
+fn sections(workspace: &Workspace, rules: &Rules, told: &[tidy::Line<'_>]) -> Vec<Movable> {
+    let editable = rules.files.iter().filter(|file| file.is_always_loaded() && !file.written.is_empty());
+    let contents: Vec<_> =
+        editable.filter_map(|file| Some((file, workspace.disk.read(&file.path).ok()??))).collect();
+    tidy::guides::movable(&contents, told)
 }
 
 /// For each agent in use that loads a rule file.
