@@ -156,9 +156,7 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
     }
     let (command, why) = match () {
         () if ready + findings > 0 => ("review", "goes through them, one key each"),
-        () if status.agenda.questions.iter().any(|it| it.other.comparison.is_repeat()) => {
-            ("review", "answers each question with one key")
-        }
+        () if status.agenda.asks_about_a_repeat() => ("review", "answers each question with one key"),
         () if status.unread.characters > 0 => {
             ("reflect", "has your agent read the notes, and find what recurs")
         }

@@ -86,14 +86,19 @@ pub fn passages(document: &Document<'_>) -> Vec<Passage> {
             event => reader.take(event, range),
         }
     }
-    let ours = OUR_MARKERS.map(|(begin, end)| between_markers(document, begin, end).ok().flatten());
+    let ours = our_blocks(document);
     // Where the markers are broken, our lines are still known by their ids.
     let is_ours = |passage: &Passage| {
-        ours.iter().flatten().any(|range| range.contains(&passage.words.start))
+        ours.iter().any(|range| range.contains(&passage.words.start))
             || item_text(&document.text[passage.words.clone()]).1.is_some()
     };
     reader.found.retain(|passage| !is_ours(passage));
     reader.found
+}
+
+/// What stands between each sound pair of our markers.
+fn our_blocks(document: &Document<'_>) -> Vec<Range<usize>> {
+    OUR_MARKERS.iter().filter_map(|(begin, end)| between_markers(document, begin, end).ok()?).collect()
 }
 
 struct Reader<'a> {

@@ -2,7 +2,6 @@
 
 use super::decide::{self, Decided, Guarding, Outcome};
 use super::guard::trial;
-use crate::agents;
 use crate::config::routes;
 use crate::error::{Error, Result};
 use crate::files::{Snapshot, Source};
@@ -100,7 +99,7 @@ pub(super) fn guarding(
     let past = is_tried.then(|| trial::past(workspace, after, edits.guard.try_on_sessions)).transpose()?;
     if is_tried && Rule::of(after, workspace.is_personal).guards_at(Checkpoint::Tool) {
         writer.warnings.extend(trial::against_rules(workspace, &writer.snapshot, after));
-        let used = agents::used(&|path| workspace.disk.root.join(path).exists());
+        let used = workspace.traced_agents();
         if used.is_empty() && !workspace.is_personal {
             writer.warnings.push(
                 "no agent is connected here, so this stops nothing yet; `lessons install AGENT` connects one"

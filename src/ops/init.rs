@@ -5,7 +5,7 @@ use std::path::Path;
 use minijinja::context;
 use serde::Serialize;
 
-use crate::agents::{self, Agent};
+use crate::agents::Agent;
 use crate::config::{self, Config};
 use crate::edge::env;
 use crate::edge::store::{Disk, put};
@@ -73,13 +73,14 @@ pub fn run(workspace: &Workspace) -> Result<Initialised> {
         Connection::of(&workspace.disk.root, *agent)
             .is_ok_and(|it| !it.files.is_empty() && it.missing.is_empty())
     };
-    let unconnected = used(workspace).into_iter().filter(|agent| !is_connected(agent)).collect();
+    let used = used(workspace);
+    let unconnected = used.iter().copied().filter(|agent| !is_connected(agent)).collect();
     let why = "Agents are taught to write a lesson down when they are corrected.".to_owned();
     let applied = match writer {
         Some(mut writer) => writer.apply(&plan, &[], Message::new("Set up lessons").paragraph([why]))?,
         None => without_git(workspace, &plan)?,
     };
-    Ok(Initialised { applied, is_for_code, unconnected, finds_no_agent: used(workspace).is_empty() })
+    Ok(Initialised { applied, is_for_code, unconnected, finds_no_agent: used.is_empty() })
 }
 
 /// Whether the repository is a project that agents work on, and not the home of one that keeps notes.
@@ -91,7 +92,7 @@ fn holds_code(workspace: &Workspace) -> bool {
     let tracks_code = || {
         workspace.repo.as_ref().is_some_and(|repo| repo.tracked(is_code).is_ok_and(|files| !files.is_empty()))
     };
-    !agents::used(&exists).contains(&Agent::OpenClaw)
+    !workspace.traced_agents().contains(&Agent::OpenClaw)
         && !exists(record_file::DIR)
         && tracks_code()
         && !has_notes()
@@ -99,7 +100,7 @@ fn holds_code(workspace: &Workspace) -> bool {
 
 /// Codex leaves no trace in a workspace, so a coding agent that is installed counts too.
 fn used(workspace: &Workspace) -> Vec<Agent> {
-    let traced = agents::used(&|path| workspace.disk.root.join(path).exists());
+    let traced = workspace.traced_agents();
     let is_installed = |agent: Agent| {
         !traced.contains(&Agent::OpenClaw) && agent.can_deny() && env::find_program(agent.as_str()).is_some()
     };

@@ -28,6 +28,13 @@ pub struct Agenda {
     pub findings: Vec<Finding>,
 }
 
+impl Agenda {
+    /// Whether one of its questions is about a likely repeat, and not just a related pair.
+    pub fn asks_about_a_repeat(&self) -> bool {
+        self.questions.iter().any(|question| question.other.comparison.is_repeat())
+    }
+}
+
 /// A request that waits for a decision.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Waiting {

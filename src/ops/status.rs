@@ -131,7 +131,7 @@ impl Status {
             next("review", "shows what to do about each rule, as a diff")
         } else if !self.due.is_empty() {
             next("maintain", "commits what is due")
-        } else if questions.iter().any(|question| question.other.comparison.is_repeat()) {
+        } else if self.agenda.asks_about_a_repeat() {
             next("review", "answers each question with one key")
         } else if let Some(debt) = self.debt.first() {
             next(&format!("show {}", debt.id), "lists the repeats; reword it, or give it a guard")

@@ -173,6 +173,11 @@ impl Workspace {
         rules::gauges(self, source, snapshot)
     }
 
+    /// The agents that have left a file of their own here.
+    pub fn traced_agents(&self) -> Vec<Agent> {
+        crate::agents::used(&|path| self.disk.root.join(path).exists())
+    }
+
     /// The files that `agent` loads into every session.
     pub fn loaded_by(&self, agent: Agent, starts_at_root: bool) -> BTreeSet<String> {
         let is_turned_off = || agent.instructions(&self.disk) == ["AGENTS.md"] && self.lies_below_claude_md();

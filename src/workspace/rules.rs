@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub use sizes::gauges;
 
 use super::Workspace;
-use crate::agents::{self, Agent};
+use crate::agents::Agent;
 use crate::files::{Snapshot, Source};
 use crate::formats::handwritten::{self, Passage};
 use crate::lesson::{Id, Warning};
@@ -91,7 +91,7 @@ fn tracked_rule_files(workspace: &Workspace) -> Vec<String> {
 /// The agents that left a trace here, or all where none did. Codex needs no file but AGENTS.md, so
 /// it leaves none, and always counts.
 fn agents_in_use(workspace: &Workspace) -> Vec<Agent> {
-    let used = agents::used(&|path| workspace.disk.root.join(path).exists());
+    let used = workspace.traced_agents();
     let counts = |agent: &Agent| used.is_empty() || used.contains(agent) || *agent == Agent::Codex;
     Agent::ALL.iter().copied().filter(counts).collect()
 }

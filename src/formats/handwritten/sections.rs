@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Tag};
 
-use super::{OUR_MARKERS, require_not_generated};
+use super::{our_blocks, require_not_generated};
 use crate::error::Flaw;
-use crate::formats::block::{self, between_markers};
+use crate::formats::block;
 use crate::formats::section;
 use crate::lesson::Id;
 use crate::text::document::{Part, PartKind};
@@ -29,9 +29,8 @@ pub struct Section {
 /// Every section that has text, but for the file's own title. One ends where a tool's block begins.
 pub fn sections(document: &Document<'_>) -> Vec<Section> {
     let parts = document.parts();
-    let ours = OUR_MARKERS.map(|(begin, end)| between_markers(document, begin, end).ok().flatten());
     let mut managed = section::foreign_blocks(document, &parts);
-    managed.extend(ours.into_iter().flatten());
+    managed.extend(our_blocks(document));
     let level =
         |part: &Part| (part.kind == PartKind::Heading).then(|| level_of(&document.text[part.range.clone()]));
     let has_title = parts.iter().filter(|part| level(part) == Some(1)).count() == 1;

@@ -1,7 +1,7 @@
 //! Whether one agent sees the rule files, runs the hook, and has room for both.
 
 use super::{Finding, Health, workspace};
-use crate::agents::{self, Agent};
+use crate::agents::Agent;
 use crate::edge::env;
 use crate::files::{Snapshot, Source};
 use crate::guard::Rule;
@@ -15,8 +15,7 @@ pub const SHORTEN: &str = "`lessons tidy` shows what could move out of it";
 
 /// Whether the workspace has a file that only this agent has, or the command runs in its shell.
 pub fn is_used(workspace: &Workspace, agent: Agent) -> bool {
-    workspace.env.client() == Some(agent)
-        || agents::used(&|path| workspace.disk.root.join(path).exists()).contains(&agent)
+    workspace.env.client() == Some(agent) || workspace.traced_agents().contains(&agent)
 }
 
 pub fn examine(

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::tool::SeenFrom;
 use super::{Guards, breaches_in};
-use crate::agents::{self, Agent};
+use crate::agents::Agent;
 use crate::edge::transcripts;
 use crate::error::Result;
 use crate::files::Snapshot;
@@ -61,7 +61,7 @@ pub fn acts(stores: &Stores, acts: &[Act], dir: &Path) -> Result<Tried> {
         .into_iter()
         .filter_map(fired)
         .collect();
-    let mut unstopped = agents::used(&|path| stores.project.disk.root.join(path).exists());
+    let mut unstopped = stores.project.traced_agents();
     unstopped.retain(|agent| !agent.can_deny());
     Ok(Tried { denied: fired.iter().any(|it| !it.warn), guards: fired, in_force: rules.count(), unstopped })
 }

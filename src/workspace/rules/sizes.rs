@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::agents::{self, Agent};
+use crate::agents::Agent;
 use crate::config::size::Caps;
 use crate::files::{Snapshot, Source};
 use crate::formats::scope::Scope;
@@ -16,7 +16,7 @@ pub fn gauges(workspace: &Workspace, source: &dyn Source, snapshot: &Snapshot) -
     let mut gauges = Vec::new();
     // Whoever sets a cap wants it, whichever agents we can see.
     let is_set = (caps.file, caps.total) != (Caps::default().file, Caps::default().total);
-    let used = agents::used(&|path| workspace.disk.root.join(path).exists());
+    let used = workspace.traced_agents();
     // With no trace of any agent it may be OpenClaw's workspace, unless `init` found a code repository.
     let may_be_openclaw = used.is_empty() && !workspace.config.notes.dir.starts_with(".lessons/");
     if is_set || may_be_openclaw || used.contains(&Agent::OpenClaw) {
