@@ -14,6 +14,8 @@ use crate::text::Document;
 /// Where guides go. It is not under `docs/`, which is often published, nor hidden, where searches do not look.
 pub const FOLDER: &str = "agent-docs";
 
+const POINTER_START: &str = "When a task touches this topic, first read `";
+
 /// A shorter section would save little more than its pointer costs.
 const FEWEST_CHARACTERS: usize = 400;
 
@@ -86,7 +88,12 @@ pub fn movable(files: &[(&File, Vec<u8>)], lines: &[Line<'_>]) -> Vec<Movable> {
 
 /// What stays under the heading. The path is from the root, which is where an agent works.
 pub fn pointer(guide: &str) -> String {
-    format!("When a task touches this topic, first read `{guide}`.")
+    format!("{POINTER_START}{guide}`.")
+}
+
+/// The guides that the text of a rule file points to.
+pub fn pointed_to(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(|line| line.trim().strip_prefix(POINTER_START)?.strip_suffix("`."))
 }
 
 /// The way from the folder of the file `from` to that of the file `to`, to put before a relative link.

@@ -11,11 +11,13 @@ pub use sizes::gauges;
 
 use super::Workspace;
 use crate::agents::Agent;
+use crate::config::routes;
 use crate::files::{Snapshot, Source};
 use crate::formats::handwritten::{self, Passage};
 use crate::lesson::{Id, Warning};
 use crate::rules::{self, File, Loading, Rules, Written, words};
 use crate::text::{Document, decode};
+use crate::tidy::guides;
 
 /// A larger file is measured, and not cut into passages. No agent loads a tenth of it.
 const MAX_BYTES: usize = 4 << 20;
@@ -48,6 +50,7 @@ pub fn load_among(
     let nested: Vec<_> = tracked.iter().filter(|path| rules::is_rule_file_name(path)).cloned().collect();
     let mut found = rules::load(source, Agent::ALL, &nested);
     let (named, mut warnings) = add_named_files(workspace, source, snapshot, &mut found);
+    add_guides(source, &mut found);
     let paths: Vec<&str> =
         found.iter().filter(|(_, file)| file.content.is_some()).map(|(path, _)| &**path).collect();
     let in_head =
@@ -126,10 +129,25 @@ fn add_named_files(
     (paths, warnings)
 }
 
+/// Adds the sections that were moved out. No agent loads them unasked, but their rules still hold.
+/// A pointer can name any file, as an import can, so it gets no more trust.
+fn add_guides(source: &dyn Source, found: &mut BTreeMap<String, Loading>) {
+    let texts = found.values().filter_map(|file| file.content.as_deref()).map(decode);
+    let names: Vec<_> = texts
+        .flat_map(|text| guides::pointed_to(&text).map(routes::rule_path).collect::<Vec<_>>())
+        .flatten()
+        .collect();
+    for path in names.iter().filter_map(|name| source.resolve(name).ok()) {
+        if let Ok(content @ Some(_)) = source.read(&path) {
+            found.entry(path).or_insert(Loading { content, loaded: Vec::new(), is_import: true });
+        }
+    }
+}
+
 fn is_ours_to_read(path: &str, file: &Loading) -> bool {
     let is_nested = file.loaded.iter().all(|it| matches!(it.scope, crate::formats::scope::Scope::Folder(_)));
     let is_foreign = is_nested && lies_in_foreign_folder(path);
-    crate::config::routes::rule_path(path).is_ok() && !is_foreign
+    routes::rule_path(path).is_ok() && !is_foreign
 }
 
 fn lies_in_foreign_folder(path: &str) -> bool {

@@ -95,3 +95,28 @@ fn a_section_for_every_task_is_not_suggested_and_moving_it_warns() {
     let key = sandbox.json(&["tidy"])["sections"][0]["key"].as_str().unwrap().to_owned();
     assert_has(&sandbox.run(&["tidy", "--move", &key]).exits(0).stderr, "as if it held for every task");
 }
+
+#[test]
+fn a_moved_rule_still_covers_its_repeats_and_is_watched_for_dead_references() {
+    let sandbox = project();
+    sandbox.recur("RULE", "Never skip Packing step 3, see it.");
+    sandbox.ok(&["tidy", "--move", &key(&sandbox, "Packing").unwrap()]);
+    assert_eq!(sandbox.json(&["status"])["requests"], json!([]));
+
+    sandbox.write("agent-docs/packing.md", "- Always run `scripts/pack.sh` first.\n");
+    sandbox.write("scripts/pack.sh", "true\n");
+    sandbox.write("scripts/ship.sh", "false\n");
+    sandbox.commit_all("Pack by script");
+    sandbox.git(&["rm", "-q", "scripts/pack.sh"]);
+    sandbox.commit_all("Pack by hand");
+    let finding = &sandbox.json(&["tidy"])["findings"][0];
+    assert_eq!([&finding["code"], &finding["path"]], ["dead-reference", "agent-docs/packing.md"]);
+}
+
+#[test]
+fn a_pointer_to_a_file_outside_git_quotes_nothing_of_it() {
+    let sandbox =
+        Sandbox::committed(&[("AGENTS.md", "When a task touches this topic, first read `private.md`.\n")]);
+    sandbox.write("private.md", "- Never mention the merger.\n");
+    assert_eq!(sandbox.json(&["find", "Never mention the merger"])["matches"], json!([]));
+}
