@@ -97,10 +97,26 @@ fn removal(document: &Document<'_>, passage: &Passage) -> Result<(Range<usize>, 
     // What stood between two blank lines takes one of them along.
     let above = text[..lines.start].strip_suffix('\n').and_then(|above| above.rsplit('\n').next());
     let below = text[lines.end..].split_inclusive('\n').next().filter(|line| line.trim().is_empty());
-    if passage.form != Form::Command && above.is_some_and(|line| line.trim().is_empty()) {
+    if passage.form == Form::Command {
+        return Ok((with_its_comment(text, lines), String::new()));
+    }
+    if above.is_some_and(|line| line.trim().is_empty()) {
         lines.end += below.map_or(0, str::len);
     }
     Ok((lines, String::new()))
+}
+
+/// A command's `lines`, with the comment above them if that is about no other command.
+fn with_its_comment(text: &str, lines: Range<usize>) -> Range<usize> {
+    let is_comment = |line: &&str| line.trim_start().starts_with("# ");
+    let comment: usize =
+        text[..lines.start].split_inclusive('\n').rev().take_while(is_comment).map(str::len).sum();
+    let below = text[lines.end..].split_inclusive('\n').next().unwrap_or_default();
+    let is_blank = below.trim().is_empty();
+    if comment == 0 || !(is_blank || is_comment(&below) || below.trim_start().starts_with(['`', '~'])) {
+        return lines;
+    }
+    lines.start - comment..lines.end + if is_blank { below.len() } else { 0 }
 }
 
 #[cfg(test)]
@@ -128,6 +144,18 @@ mod tests {
             ("- Be kind\n", 0, "- Be kind\n"),
         ] {
             assert_eq!(after(file, &remove("Use tabs", copy)), expected);
+        }
+    }
+
+    #[test]
+    fn a_command_takes_a_comment_along_that_is_its_alone() {
+        for (fence, expected) in [
+            ("# Lint\nmake lint\n\n# Test\nmake test\n", "# Test\nmake test\n"),
+            ("make test\n# Lint\n# it all\nmake lint\n", "make test\n"),
+            ("# Before a push\nmake lint\nmake test\n", "# Before a push\nmake test\n"),
+        ] {
+            let file = |fence| format!("# Shop\n```sh\n{fence}```\n");
+            assert_eq!(after(&file(fence), &remove("make lint", 0)), file(expected));
         }
     }
 
