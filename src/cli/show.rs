@@ -4,7 +4,7 @@ use super::phrases::{self, count};
 use super::{Console, Context, Exit, Style};
 use crate::error::Result;
 use crate::guard::Rule;
-use crate::lesson::{Action, Day, Id, Link, Record, Review, State};
+use crate::lesson::{Action, Day, Id, Link, Record, Review};
 use crate::lifecycle::{Assessment, Lapse};
 use crate::ops::show::{self, Owed, Shown};
 use crate::recurrence::{Seen, Status};
@@ -77,8 +77,9 @@ impl Page<'_> {
             facts.extend(settings(record));
             facts.extend([
                 ("State", self.state(record, assessment)),
+                ("Counted", assessment.measure(record).to_owned()),
                 ("Recent", recent(assessment)),
-                ("Threshold", threshold(record, assessment)),
+                ("Threshold", assessment.thresholds(record)),
                 ("Sent", self.packets(record)),
                 ("Still broken", debt.as_ref().map(|owed| self.debt(owed)).unwrap_or_default()),
             ]);
@@ -120,7 +121,7 @@ impl Page<'_> {
 
     fn state(&self, record: &Record, assessment: &Assessment) -> String {
         let since = assessment.state_since.map(|at| format!(" since {}", (self.day_of)(at)));
-        let pinned = if record.pinned { ", pinned" } else { "" };
+        let pinned = if record.pinned { ", pinned (never retired by itself)" } else { "" };
         format!("{}{}{pinned}", Style::of(record.state()).paint(record.state()), since.unwrap_or_default())
     }
 
@@ -226,17 +227,6 @@ fn recent(assessment: &Assessment) -> String {
     let mark = |failed| if failed { Style::Bad.paint('x') } else { Style::Faint.paint('.') };
     let strip: String = assessment.window().iter().map(|it| mark(it.failed)).collect();
     format!("{strip}  {}", assessment.counts()).trim_start().to_owned()
-}
-
-fn threshold(record: &Record, assessment: &Assessment) -> String {
-    let (limit, Assessment { decaying_at, inactive_below, .. }) = (assessment.limit(), assessment);
-    match record.state() {
-        _ if record.review() == Review::Rejected => String::new(),
-        State::Active | State::Decaying => {
-            format!("{limit}; decaying at {decaying_at} or less, inactive below {inactive_below}")
-        }
-        State::New | State::Inactive => limit,
-    }
 }
 
 /// Why another wording counts for the lesson, and for one in doubt, the way to settle it.

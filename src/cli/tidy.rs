@@ -103,7 +103,14 @@ fn text(console: &mut Console<'_>, tidied: &Tidied, lists_all: bool) {
     } else {
         String::new()
     };
-    console.line(format!("\n{} in {rules}.{saves}{kept}", count(tidied.findings.len(), "finding")));
+    console.line("");
+    console.paragraph(
+        0,
+        format!(
+            "Checked for dead references, duplicates and the like: {} in {rules}.{saves}{kept}",
+            count(tidied.findings.len(), "finding")
+        ),
+    );
     if !tidied.findings.is_empty() {
         console.hint("`lessons review` shows each as a diff, and commits the ones that you accept");
     }
@@ -150,7 +157,7 @@ fn heading(console: &mut Console<'_>, what: &str, shown: usize, all: usize) {
     let (title, rest) = match shown < all {
         true => (
             format!("Your longest {what}"),
-            format!(" ({shown} of {all}; --all lists each that can be moved)"),
+            format!(" ({shown} of the {all} that can be moved; --all lists them)"),
         ),
         false => (format!("Your {what} that can be moved"), String::new()),
     };

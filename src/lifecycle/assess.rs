@@ -8,6 +8,8 @@ use super::observe::{Nearby, Observation, Observed, Observer, Occurrence, guardr
 use super::rate::Rate;
 use crate::lesson::{Action, Detail, Id, Record, Review, State, Step};
 
+const DAYS_OF_USE: &str = "of use";
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Assessment {
     pub id: Id,
@@ -66,11 +68,41 @@ impl Assessment {
     }
 
     /// The threshold, with its counts if it comes from the lesson's own past.
-    pub fn limit(&self) -> String {
+    fn limit(&self) -> String {
         let threshold @ Rate { failures, of } = self.threshold;
         match self.observed {
             Observed::Outcomes => threshold.to_string(),
             Observed::Days => format!("{threshold} ({failures} of {of})"),
+        }
+    }
+
+    /// What is counted, and when that is a failure.
+    pub fn measure(&self, record: &Record) -> &'static str {
+        match self.observed {
+            Observed::Days if self.which_days == DAYS_OF_USE => {
+                "each day on which it fitted a task or a reader saw the sessions; it fails if the mistake is seen that day"
+            }
+            Observed::Days => {
+                "each day on which a note was written; it fails if the mistake is noted that day"
+            }
+            Observed::Outcomes if record.guardrail.is_some() => {
+                "each outcome that is recorded for its guardrail"
+            }
+            Observed::Outcomes if record.guard.is_empty() => "each run of its check",
+            Observed::Outcomes => "each run of an agent that used tools; it fails if the guard fires",
+        }
+    }
+
+    /// The threshold, and what follows from a rate above or below it.
+    pub fn thresholds(&self, record: &Record) -> String {
+        let (limit, Self { decaying_at, inactive_below, .. }) = (self.limit(), self);
+        match record.state() {
+            _ if record.review() == Review::Rejected => String::new(),
+            State::New | State::Inactive => format!("{limit}: failing this often means that it is needed"),
+            State::Active | State::Decaying => format!(
+                "{limit}: failing this often keeps it active. It is decaying at {decaying_at} or less, which means \
+                 that the mistake is dying out, and may retire below {inactive_below}"
+            ),
         }
     }
 
@@ -108,6 +140,12 @@ impl Observer<'_> {
             _ => Default::default(),
         };
         let transition = last_change(record, |state| state, |_| true);
+        // A hand-written rule may have stood for years, but nobody watched it until it got its record.
+        let watched_from = transition
+            .into_iter()
+            .chain(record.history().get(1).filter(|_| record.written_in.is_some()))
+            .map(|step| step.at)
+            .max();
         let decision = record.history().iter().rfind(|step| step.action.is_decision());
         let position = Position {
             state: record.state(),
@@ -124,7 +162,7 @@ impl Observer<'_> {
             retired: is_retired(record),
             recent,
             threshold,
-            since: observations.len() - after(transition.map(|step| step.at)),
+            since: observations.len() - after(watched_from),
             in_doubt: !unanswered.is_empty(),
             failed_since_decision: observations[after(decision.map(|step| step.at))..]
                 .iter()
@@ -134,7 +172,7 @@ impl Observer<'_> {
         let which_days = if self.facts.days_of_use.is_some_and(|days| {
             !days.read.is_empty() || record.ids().any(|id| days.matched.contains_key(&id))
         }) {
-            "of use"
+            DAYS_OF_USE
         } else {
             "with a note"
         };

@@ -85,9 +85,10 @@ impl Gap<'_> {
         }
         needs.extend(self.doubt.map(|Nearby { id, path, line, .. }| {
             let own = self.id;
-            format!("a verdict on the likely repeat at {path}:{line} (`lessons link {id} {own}`, or with `--different`)")
+            format!("your answer on the likely repeat at {path}:{line} (`lessons link {id} {own}`, or with `--different`)")
         }));
-        format!("{goal} needs {}", needs.join(" and "))
+        let lead = if self.doubt.is_none() { "nothing for you to do; " } else { "" };
+        format!("{lead}{goal} needs {}", needs.join(" and "))
     }
 
     fn rise(&self, goal: &str) -> String {

@@ -4,7 +4,8 @@ use super::decide::{self, Decided, Outcome};
 use super::edit::{self, Edits};
 use crate::error::Result;
 use crate::lesson::{Amendment, Change, Id, Record, Tag};
-use crate::workspace::{Workspace, Writer, naming};
+use crate::text::wording;
+use crate::workspace::{Workspace, Writer, naming, rules};
 
 /// A lesson that already has these words is brought into force, and gets the edits.
 pub fn run(workspace: &Workspace, text: &str, edits: &Edits, by: Option<&str>) -> Result<Decided> {
@@ -28,6 +29,16 @@ pub fn run(workspace: &Workspace, text: &str, edits: &Edits, by: Option<&str>) -
         after.pinned = edits.pinned.unwrap_or(after.pinned);
     }
     let guarding = edit::guarding(&mut writer, &before, &after, edits)?;
+    if after.rule_file().is_some() && !before.is_live() {
+        let rules = rules::load(workspace, writer.files(), &writer.snapshot);
+        writer.warnings.extend(rules.line_that_holds(&title).map(|line| {
+            format!(
+                "{} has these words already, within a longer rule; `lessons edit {}` rewords or guards that one, and `git revert HEAD` takes this one back",
+                wording::place(&line.path, line.passage.line),
+                line.id()
+            )
+        }));
+    }
     let lessons = vec![Outcome::of(&after, after != before)];
     let changes = Vec::from_iter((after != before).then_some(Change { before: stored, after: Some(after) }));
     let decided =

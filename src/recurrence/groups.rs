@@ -104,19 +104,17 @@ impl Group<'_> {
         }
     }
 
-    /// Where readers have a part in a lesson, its best wording need not be its oldest.
+    /// A person's own rule keeps its words. Where readers have a part in any other lesson, its best
+    /// wording need not be its oldest.
     fn choose_wording(&mut self) {
-        if self.record.is_some() || self.entries.iter().all(|entry| entry.finding.is_none()) {
-            return;
-        }
         // First the writer's own words, then a sentence that a person corrected, then a reader's.
         let rank = |entry: &&Entry<'_>| {
             entry.finding.map(|it| (it.reach.is_none(), Id::of(&it.sentence) == it.lesson))
         };
-        match (self.standing, self.entries.iter().min_by_key(rank)) {
-            (Some(rule), _) => (self.id, self.text) = (Id::of(&rule.text), &rule.text),
-            (None, Some(entry)) => self.text = entry.text,
-            (None, None) => {}
+        match (self.record, self.standing, self.entries.iter().min_by_key(rank)) {
+            (None, Some(rule), _) => (self.id, self.text) = (Id::of(&rule.text), &rule.text),
+            (None, None, Some(entry)) => self.text = entry.text,
+            _ => {}
         }
     }
 }

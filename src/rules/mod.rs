@@ -81,6 +81,14 @@ impl Rules {
         self.files.iter().find(|file| file.path == path)
     }
 
+    /// A longer passage that every task loads, and that has `text` as one of its sentences.
+    pub fn line_that_holds(&self, text: &str) -> Option<&Written> {
+        let (id, always) = (Id::of(text), self.files.iter().filter(|file| file.is_always_loaded()));
+        let holds =
+            |it: &&Written| it.passage.id != id && it.passage.text.split(". ").any(|part| Id::of(part) == id);
+        always.flat_map(|file| &file.written).find(holds)
+    }
+
     /// The line of a record.
     pub fn line_of(&self, record: Id) -> Option<&Written> {
         self.written().find(|written| written.record == Some(record))

@@ -239,7 +239,7 @@ fn a_likely_repeat_holds_a_lesson_back_until_it_is_answered() {
         time.days(20, repeats, LIKELY);
         assert_eq!((time.maintain(), time.maintain()), (vec![], vec![]));
         let other = time.json(&["find", LIKELY])["matches"][0]["id"].as_str().unwrap().to_owned();
-        assert_has(&time.ok(&["show", &id]), "a verdict on the likely repeat");
+        assert_has(&time.ok(&["show", &id]), "your answer on the likely repeat");
         time.ok(&["link", &other, &id, "--different"]);
         assert_eq!(time.maintain(), [3]);
     }

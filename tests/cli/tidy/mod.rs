@@ -213,7 +213,7 @@ fn the_longest_rule_is_listed_with_an_id_that_shortens_the_file() {
     let longest = sandbox.json(&["tidy"])["rules"][0].clone();
     assert_eq!((&longest["line"], &longest["path"]), (&json!(6), &json!("CLAUDE.md")));
     let id = longest["id"].as_str().unwrap();
-    assert_has(&sandbox.ok(&["tidy"]), &format!("(3 of 8; --all lists each that can be moved)\n  {id}"));
+    assert_has(&sandbox.ok(&["tidy"]), &format!("(3 of the 8 that can be moved; --all lists them)\n  {id}"));
     assert_eq!(sandbox.ok(&["tidy", "--all"]).matches(" characters  CLAUDE.md:").count(), 8);
     sandbox.ok(&["edit", id, "--to", "packet"]);
     let saved = RULES.len() - sandbox.read("CLAUDE.md").len();
@@ -246,4 +246,32 @@ fn a_sentence_is_listed_to_be_moved_only_if_it_is_its_whole_paragraph() {
     let tidied = sandbox.json(&["tidy"]);
     let lines: Vec<_> = tidied["rules"].as_array().unwrap().iter().map(|it| &it["line"]).collect();
     assert_eq!((lines, &tidied["files"][0]["rules"]), (vec![&json!(3)], &json!(2)));
+}
+
+#[test]
+fn adding_a_sentence_of_a_longer_rule_names_that_rule() {
+    let sandbox = Sandbox::committed(&[("AGENTS.md", "- Rebase on main first. **Never squash-merge.**\n")]);
+    assert_has(
+        &sandbox.run(&["add", "Never squash-merge"]).exits(0).stderr,
+        "AGENTS.md:1 has these words already",
+    );
+    assert_lacks(&sandbox.run(&["add", "Rebase"]).exits(0).stderr, "already");
+}
+
+#[test]
+fn a_rule_keeps_its_own_words_when_a_note_is_linked_to_it() {
+    let sandbox = project();
+    let (rule, noted) = (id_of(&sandbox, "Never run `git push --force`"), "Leave shared history alone");
+    sandbox.note("2026-03-08", &format!("[RULE] {noted}"));
+    sandbox.ok(&["link", &id_of(&sandbox, noted), &rule]);
+    assert_eq!(sandbox.json(&["show", &rule])["text"], "Never run `git push --force`.");
+}
+
+#[test]
+fn an_old_rule_is_not_called_improving_on_the_day_that_it_gets_a_guard() {
+    let sandbox = project();
+    (1..=25).for_each(|day| sandbox.note(&format!("2026-02-{day:02}"), &format!("[RULE] Count shelf {day}")));
+    let rule = id_of(&sandbox, "Never run `git push --force`");
+    sandbox.ok(&["edit", &rule, "--deny-command", "git push --force"]);
+    assert_eq!(sandbox.json(&["status"])["due"], json!([]));
 }
