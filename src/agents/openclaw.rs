@@ -28,7 +28,7 @@ pub(super) const CLIENT: Client = Client {
         "run `openclaw hooks list`, and then `openclaw hooks enable lessons`; from then on only hooks that were \
          enabled by name run, so enable the others that you use as well",
         concat!(
-            "add this line to what OpenClaw runs on its schedule (its heartbeat); `openclaw automations scratch JOB --set` overwrites that text, so keep the old lines:\n  ",
+            "have the agent read its notes and tell you what recurs, by adding the instruction below to its scheduled job (its heartbeat). Keep that job's old text, which `openclaw automations scratch JOB --set` overwrites:\n  ",
             include_str!("../../templates/openclaw/heartbeat.txt")
         ),
         "talk to the agent through the Gateway: `openclaw agent --local` runs no hooks",

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use serde::Serialize;
 
 use super::phrases::{self, count};
-use super::{Console, Context, DryRun, Exit, Style};
+use super::{Console, Context, DryRun, Exit};
 use crate::agents::Agent;
 use crate::error::Result;
 use crate::install::{self, Installed};
@@ -73,13 +73,22 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
 fn set_up(
     console: &mut Console<'_>,
     workspace: &Workspace,
-    Initialised { applied, is_for_code, .. }: &Initialised,
+    Initialised { applied, is_for_code, taught_in, lesson_files, .. }: &Initialised,
 ) {
     let place = workspace.disk.root.display();
     match (applied.files.is_empty(), applied.dry_run) {
         (true, _) => console.line(format!("Already set up in {place}")),
         (_, true) => console.line(format!("Would set up lessons in {place}")),
         _ => console.line(format!("Set up lessons in {place}: wrote {}", applied.files.join(", "))),
+    }
+    if let Some(file) = taught_in {
+        console.paragraph(0, format!("A new section at the end of {file} tells the agent to write a lesson down when you correct it."));
+        for path in lesson_files {
+            console.paragraph(
+                0,
+                format!("{file} already names {path}. That is read too, so a lesson counts in either place."),
+            );
+        }
     }
     if *is_for_code {
         console.line(
@@ -98,6 +107,7 @@ fn agrees(console: &mut Console<'_>, agent: Agent) -> bool {
 
 fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
     for Connected { agent, installed } in &begun.connected {
+        console.line("");
         let verb = if installed.applied.dry_run { "Would connect" } else { "Connected" };
         let local_file = agent.client().hooks.and_then(|hooks| hooks.local_file);
         let (local, shared): (Vec<_>, Vec<_>) =
@@ -106,8 +116,8 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
         for file in local {
             console.paragraph(2, format!("{file} does the same for a session in a subfolder."));
         }
-        console.warnings(&installed.applied.warnings);
         installed.next.iter().for_each(|step| console.line(format!("  Then {step}")));
+        console.warnings(&installed.applied.warnings);
     }
     if begun
         .connected
@@ -116,7 +126,7 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
     {
         console.paragraph(
             0,
-            "They add hooks, and let the agent run `lessons note` and the like without asking. Commit those that Git does not ignore, if your team has `lessons` too.",
+            "Those files have the agent call `lessons` with each task, and let it run `lessons note` and the like without asking. If your team has `lessons` too, commit those that Git does not ignore.",
         );
     }
     for agent in &begun.initialised.unconnected {
@@ -129,38 +139,16 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
         );
     }
     let Some(status) = status else { return };
-    let (ready, findings) = (status.agenda.requests.len(), status.agenda.findings.len());
+    console.line("");
     if status.notes > 0 {
-        let questions = match status.agenda.questions.len() {
+        let ready = match status.agenda.requests.len() {
             0 => String::new(),
-            pairs => {
-                format!(" In {}, only you can tell whether the two are one lesson.", count(pairs, "pair"))
-            }
-        };
-        let once = if ready == 0 && status.too_few_days > 0 {
-            " `lessons review --once` offers some anyway."
-        } else {
-            ""
+            ready => format!(", with {ready} seen often enough to become a rule"),
         };
         console.paragraph(
             0,
-            format!(
-                "Found {} in {}, with {ready} seen often enough to become a rule.{once}{questions}",
-                count(status.noted, "lesson"),
-                count(status.notes, "note")
-            ),
+            format!("Found {} in {}{ready}.", count(status.noted, "lesson"), count(status.notes, "note")),
         );
     }
-    if findings > 0 {
-        console.line(format!("Your rule files have {} to look at.", count(findings, "thing")));
-    }
-    let (command, why) = match () {
-        () if ready + findings > 0 => ("review", "goes through them, one key each"),
-        () if status.agenda.asks_about_a_repeat() => ("review", "answers each question with one key"),
-        () if status.unread.characters > 0 => {
-            ("reflect", "has your agent read the notes, and find what recurs")
-        }
-        () => ("reflect --sessions", "has your agent find the corrections in your past sessions"),
-    };
-    console.paragraph(0, format!("Next: {} {why}.", Style::Command.paint(format!("`lessons {command}`"))));
+    super::status::outlook(console, status);
 }

@@ -9,7 +9,7 @@ use crate::workspace::due::Weighed;
 /// How many lessons of one step, or postponed steps, are listed.
 const LISTED: usize = 5;
 
-/// The heartbeat: propose what is ready, move lessons between states, and file the ledger
+/// Do the upkeep: propose what is ready, move lessons between states, and commit what was logged
 ///
 /// Each step is a commit of its own, and with no new evidence there is none. It is safe at any time:
 /// where it must not commit, it says why and loses nothing.

@@ -65,7 +65,7 @@ use crate::error::Error;
   lessons init           Begin, in a Git repository
   lessons                See what waits for you
   lessons help approve   Learn one command
-  lessons help --all     List every command")]
+  lessons help --all     List the others too, such as approve, install and maintain")]
 struct Cli {
     /// Run as if started in this folder
     #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]

@@ -66,14 +66,8 @@ fn sections(console: &mut Console<'_>, status: &Status) {
         leading.iter().for_each(|it| trouble(console, it));
         console.line("");
     } else if status.too_few_days > 0 {
-        console.paragraph(
-            0,
-            format!(
-                "Nothing keeps going wrong that still needs a rule or a guard ({} known, {} read).",
-                count(status.noted, "lesson"),
-                count(status.notes, "note")
-            ),
-        );
+        console
+            .paragraph(0, "No mistake was found that keeps coming back and still needs a rule or a guard.");
         console.line("");
     }
     let mut requests: Vec<_> = status.agenda.requests.iter().collect();
@@ -103,18 +97,36 @@ fn sections(console: &mut Console<'_>, status: &Status) {
     }
     section(console, "Due to change", &status.due, |subject| vec![subject.clone()]);
     rule_files(console, status);
+    outlook(console, status);
+}
+
+/// What else there is to do, ending in the most pressing command.
+pub fn outlook(console: &mut Console<'_>, status: &Status) {
+    let is_next = |command: &str| status.next.as_ref().is_some_and(|next| next.command == command);
     let notes = [
         (!status.agenda.findings.is_empty()).then(|| {
             format!("`lessons tidy` has {} about your rules.", count(status.agenda.findings.len(), "finding"))
         }),
-        (status.too_few_days > 0 && status.agenda.requests.is_empty()).then(|| {
-            let lessons = count(status.too_few_days, "lesson");
-            format!("Not seen on enough days to be proposed: {lessons}. `lessons review --once` offers some anyway.")
+        status.unread.files().map(|files| {
+            let mend = if is_next("lessons reflect") {
+                ""
+            } else {
+                " `lessons reflect` has your agent look there for repeats in other words."
+            };
+            format!("Not read by a model yet: {files}.{mend}")
         }),
-        status
-            .unread
-            .files()
-            .map(|files| format!("No model has read {files}: `lessons reflect` has your agent do that.")),
+        (status.too_few_days > 0 && status.agenda.requests.is_empty()).then(|| {
+            let mend = if is_next("lessons review --once") {
+                ""
+            } else {
+                " `lessons review --once` offers some anyway."
+            };
+            format!(
+                "Seen on too few days to be proposed: {} of {}.{mend}",
+                status.too_few_days,
+                count(status.noted, "lesson")
+            )
+        }),
     ];
     notes.into_iter().flatten().for_each(|note| console.paragraph(0, note));
     phrases::handwritten(console, status.agenda.handwritten);
@@ -212,9 +224,10 @@ fn gauge(gauge: &Gauge) -> Vec<String> {
         0.8.. => (Style::Caution, ""),
         _ => (Style::Plain, ""),
     };
+    let twice = if gauge.counts_emoji_twice { " (an emoji counts twice)" } else { "" };
     vec![
         path.clone().unwrap_or_else(|| "all it loads".to_owned()),
         style.paint(format!("{:>3.0}%", (gauge.share() * 100.0).ceil())),
-        format!("{} of the {} {unit} that {agent} reads{over}", thousands(*used), thousands(*cap)),
+        format!("{} of the {} {unit} that {agent} reads{twice}{over}", thousands(*used), thousands(*cap)),
     ]
 }

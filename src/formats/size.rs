@@ -24,6 +24,9 @@ pub struct Gauge {
     pub agent: &'static str,
     /// How many files in the folders above it count towards `used` too.
     pub files_above: usize,
+    /// Whether `used` is more than the characters, since the agent counts some of them twice.
+    #[serde(skip)]
+    pub counts_emoji_twice: bool,
 }
 
 impl Gauge {
@@ -69,12 +72,21 @@ pub fn fullest(mut gauges: Vec<Gauge>) -> Vec<Gauge> {
 
 /// OpenClaw's gauges of `files`, each a path and its content.
 pub fn of_openclaw(files: &[(String, Vec<u8>)], caps: &Caps) -> Vec<Gauge> {
-    let gauge =
-        |path, used, cap| Gauge { path, used, cap, unit: "characters", agent: "OpenClaw", files_above: 0 };
+    let gauge = |path, used, cap| Gauge {
+        path,
+        used,
+        cap,
+        unit: "characters",
+        agent: "OpenClaw",
+        files_above: 0,
+        counts_emoji_twice: false,
+    };
     let (mut gauges, mut total) = (Vec::new(), 0);
     for (path, bytes) in files {
-        let used = decode(bytes).encode_utf16().count();
-        gauges.push(gauge(Some(path.clone()), used, caps.file));
+        let text = decode(bytes);
+        let used = text.encode_utf16().count();
+        let counts_emoji_twice = used > text.chars().count();
+        gauges.push(Gauge { counts_emoji_twice, ..gauge(Some(path.clone()), used, caps.file) });
         if SESSION_FILES.contains(&path.as_str()) {
             // A file that is cut to its own cap takes no more than that from the total.
             total += if caps.file == 0 { used } else { used.min(caps.file) };
@@ -97,6 +109,7 @@ pub fn of_codex(files: &[(&str, &Scope, usize)], caps: &Caps) -> Vec<Gauge> {
             unit: "bytes",
             agent: "Codex",
             files_above: chain.len().saturating_sub(1),
+            counts_emoji_twice: false,
         }
     };
     let mut gauges: Vec<_> = files.iter().map(gauge).filter(|gauge| gauge.cap > 0).collect();

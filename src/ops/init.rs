@@ -1,6 +1,8 @@
 //! Makes a folder a workspace, and teaches its agents to write lessons down.
 
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use minijinja::context;
 use serde::Serialize;
@@ -15,6 +17,7 @@ use crate::formats::{record_file, teach, templates};
 use crate::install::connection::Connection;
 use crate::plan::message::Message;
 use crate::plan::{Plan, Role};
+use crate::text::decode;
 use crate::workspace::{Applied, Workspace, Writer};
 
 /// The workspace that `init` in `dir` means. A subfolder with notes or a rule file of its own is an
@@ -40,6 +43,12 @@ pub struct Initialised {
     pub unconnected: Vec<Agent>,
     #[serde(skip)]
     pub finds_no_agent: bool,
+    /// The rule file that gets the teaching lines now.
+    #[serde(skip)]
+    pub taught_in: Option<String>,
+    /// The lesson files that it names already.
+    #[serde(skip)]
+    pub lesson_files: BTreeSet<Arc<str>>,
 }
 
 pub fn run(workspace: &Workspace) -> Result<Initialised> {
@@ -64,6 +73,13 @@ pub fn run(workspace: &Workspace) -> Result<Initialised> {
         });
     }
     plan.edit(config::PATH, Role::Setup, move |file| Ok(Some(file.unwrap_or(text.as_bytes()).to_vec())));
+    let rule_file = settings.routes.rule.file.clone();
+    let rules = workspace.disk.read(&rule_file)?.unwrap_or_default();
+    let is_taught = !workspace.is_personal
+        && teach::add(Some(&rules), &settings.notes.dir).is_ok_and(|after| after != rules);
+    let mut lesson_files: BTreeSet<_> =
+        workspace.note_files(&|_| false).load().sightings.into_iter().map(|seen| seen.path).collect();
+    lesson_files.retain(|path| decode(&rules).contains(&**path));
     if !workspace.is_personal {
         plan.edit(&settings.routes.rule.file, Role::Setup, move |file| {
             teach::add(file, &settings.notes.dir).map(Some)
@@ -80,7 +96,14 @@ pub fn run(workspace: &Workspace) -> Result<Initialised> {
         Some(mut writer) => writer.apply(&plan, &[], Message::new("Set up lessons").paragraph([why]))?,
         None => without_git(workspace, &plan)?,
     };
-    Ok(Initialised { applied, is_for_code, unconnected, finds_no_agent: used.is_empty() })
+    Ok(Initialised {
+        applied,
+        is_for_code,
+        unconnected,
+        finds_no_agent: used.is_empty(),
+        taught_in: is_taught.then_some(rule_file),
+        lesson_files,
+    })
 }
 
 /// Whether the repository is a project that agents work on, and not the home of one that keeps notes.

@@ -131,20 +131,22 @@ impl Status {
             next("review", "shows what to do about each rule, as a diff")
         } else if !self.due.is_empty() {
             next("maintain", "commits what is due")
+        } else if !self.set_up {
+            next("init", "teaches your agents to write their lessons down")
+        } else if self.too_few_days > 0 && self.states.iter().all(|trend| trend.count == 0) {
+            next("review --once", "offers the strongest of those lessons as rules, one key each")
         } else if self.agenda.asks_about_a_repeat() {
             next("review", "answers each question with one key")
         } else if let Some(debt) = self.debt.first() {
             next(&format!("show {}", debt.id), "lists the repeats; reword it, or give it a guard")
         } else if self.sizes.iter().any(Gauge::is_over) {
             next("tidy", "shows how to shorten the file that is cut off")
-        } else if !self.set_up {
-            next("init", "teaches your agents to write their lessons down")
         } else if !questions.is_empty() {
             next("review", "answers each question with one key")
         } else if self.unread.characters > 0 {
             next("reflect", "has your agent read the notes, and find repeats in other words")
         } else if self.noted == 0 {
-            next("note \"TEXT\" --tag rule", "writes a first lesson down")
+            next("reflect --sessions", "has your agent find the corrections in your past sessions")
         } else {
             None
         }

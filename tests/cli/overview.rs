@@ -130,3 +130,19 @@ fn a_short_line_of_a_rule_file_is_no_match_for_each_long_lesson_on_its_subject()
     let lines: Vec<_> = questions.as_array().unwrap().iter().map(|it| &it["other"]["text"]).collect();
     assert_eq!(lines, ["Always weigh pallets on arrival"]);
 }
+
+#[test]
+fn where_nothing_has_recurred_init_and_status_lead_to_a_first_rule() {
+    let sandbox = Sandbox::committed(&[
+        ("CLAUDE.md", "- After a correction, update `tasks/lessons.md`.\n"),
+        ("tasks/lessons.md", "## 2026-03-01\n\n- Always quote a variable in a shell script.\n"),
+        ("main.c", "int main;\n"),
+    ]);
+    let begun = sandbox.ok(&["init"]);
+    assert_has(&begun, "CLAUDE.md already names tasks/lessons.md");
+    for screen in [begun, sandbox.ok(&[])] {
+        assert_has(&screen, "Next: `lessons review --once`");
+    }
+    assert_has(&sandbox.ok(&["review", "--once"]), "lessons approve L-");
+    assert_lacks(&sandbox.ok(&["init"]), "A new section");
+}

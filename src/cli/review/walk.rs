@@ -1,5 +1,6 @@
 //! The walk: show an item, take a key, save the answer, and look again at what is left.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::choices::{self, Act, choice};
@@ -61,13 +62,16 @@ pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Conso
             walk.amendment = Amendment::default();
         }
         walk.show(&standpoint.knowledge.matcher, item, *left);
+        let all = walk.done.len() + left;
         if !walk.settle(item) {
             break;
         }
         walk.console.working("review");
         // Those seen once stay the same, or each answer would let another in.
         standpoint = Standpoint { seen_once: standpoint.seen_once, ..Standpoint::load(workspace)? };
+        let expected = all - walk.done.len();
         next = standpoint.first(|key| !walk.done.contains(&key))?;
+        walk.explain_count(expected, next.as_ref().map_or(0, |(_, left)| *left));
     }
     let again = if standpoint.seen_once.is_empty() { "lessons review" } else { "lessons review --once" };
     walk.sum_up(next.map_or(0, |(_, left)| left), again);
@@ -118,6 +122,16 @@ impl Walk<'_, '_> {
             }
         }
         self.console.line("");
+    }
+
+    /// An answer can settle other items or bring new ones up, and the counter then jumps.
+    fn explain_count(&mut self, expected: usize, left: usize) {
+        let remark = match left.cmp(&expected) {
+            Ordering::Equal => return,
+            Ordering::Less => format!("That also settled {}.", count(expected - left, "open item")),
+            Ordering::Greater => format!("That brought up {}.", count(left - expected, "new item")),
+        };
+        self.console.line(Style::Faint.paint(remark));
     }
 
     /// Takes keys until something happens. `false` means quit.

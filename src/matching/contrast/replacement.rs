@@ -42,7 +42,7 @@ pub fn conflict(a: &Side<'_>, b: &Side<'_>) -> Option<String> {
 pub fn doubt(a: &Side<'_>, b: &Side<'_>) -> Option<String> {
     let (in_a, in_b) = (own(a, b), own(b, a));
     if let Some((x, y)) = refilled(a, b, &in_a, &in_b).or_else(|| other_subject(a, b)) {
-        return Some(format!("one is about \"{}\", the other about \"{}\"", a.word(x), b.word(y)));
+        return Some(format!("one says \"{}\" where the other says \"{}\"", a.word(x), b.word(y)));
     }
     let code = |side: &Side<'_>, own: &[Own]| {
         own.iter()
