@@ -86,13 +86,13 @@ fn verdict(console: &mut Console<'_>, tried: &Tried) {
     }
     let unstopped = tried.unstopped.iter().filter(|_| tried.denied);
     console.warnings(unstopped.map(|agent| {
-        format!("{} asks no hook before a tool call, so it is not stopped there", agent.name())
+        format!("{} does not ask `lessons` before a tool call, so it would go ahead there", agent.name())
     }));
     if tried.guards.is_empty() {
         console.line(format!(
-            "{}: no guard stops it ({} in force).",
+            "{}: no guard stops it ({} tried).",
             Style::Good.paint("Allowed"),
-            tried.in_force
+            count(tried.in_force, "guard")
         ));
     }
 }

@@ -83,10 +83,11 @@ fn set_up(
     }
     if let Some(file) = taught_in {
         console.paragraph(0, format!("A new section at the end of {file} tells the agent to write a lesson down when you correct it."));
-        for path in lesson_files {
+        if !lesson_files.is_empty() {
+            let named = lesson_files.iter().map(|path| &**path).collect::<Vec<_>>().join(" and ");
             console.paragraph(
                 0,
-                format!("{file} already names {path}. That is read too, so a lesson counts in either place."),
+                format!("{file} already names {named}. A lesson that is written there counts too."),
             );
         }
     }
@@ -116,7 +117,7 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
         for file in local {
             console.paragraph(2, format!("{file} does the same for a session in a subfolder."));
         }
-        installed.next.iter().for_each(|step| console.line(format!("  Then {step}")));
+        phrases::steps_left(console, &installed.next);
         console.warnings(&installed.applied.warnings);
     }
     if begun

@@ -88,7 +88,7 @@ pub fn run(args: Args, context: &mut Context<'_>) -> Result<Exit> {
         });
         applied.files.iter().for_each(|file| console.line(format!("  {file}")));
         phrases::applied(console, applied);
-        installed.next.iter().for_each(|step| console.line(format!("Next: {step}")));
+        phrases::steps_left(console, &installed.next);
     })
 }
 

@@ -12,6 +12,8 @@ use crate::workspace::Applied;
 /// From this score, two wordings look like one lesson at a glance.
 const ALIKE: f64 = 0.4;
 
+pub const NEARBY: &str = "Nearby: other lessons in like words, which may be chance";
+
 /// "1 note", "2 notes".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", wording::plural(number))
@@ -168,5 +170,18 @@ pub fn handwritten(console: &mut Console<'_>, entries: usize) {
         let entries = count(entries, "edit");
         console
             .paragraph(0, format!("The queue has {entries} by hand that `lessons sync` has yet to take in."));
+    }
+}
+
+/// What only a person can do after an install. The further lines of a step are for them to copy.
+pub fn steps_left(console: &mut Console<'_>, steps: &[String]) {
+    if steps.len() > 1 {
+        console.line("To finish, take these steps yourself:");
+    }
+    for (number, step) in (1..).zip(steps) {
+        let (what, to_copy) = step.split_once('\n').unwrap_or((step, ""));
+        let lead = if steps.len() > 1 { format!("  {number}. ") } else { "To finish, ".to_owned() };
+        console.hanging(&lead, what);
+        to_copy.lines().for_each(|line| console.paragraph(7, Style::Faint.paint(line.trim())));
     }
 }

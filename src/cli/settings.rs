@@ -100,8 +100,10 @@ impl Settings {
 /// What a guard does, and what it would have stopped.
 pub fn guarding(console: &mut Console<'_>, does: &[String], past: &Past) {
     does.iter().for_each(|line| console.line(format!("  It {line}.")));
-    for (count, what) in [(&past.commits, "commit"), (&past.sessions, "past tool call")] {
-        let Some(count) = count.as_ref().filter(|count| count.of > 0 || what != "commit") else { continue };
+    for (count, what) in [(&past.commits, "past commit"), (&past.sessions, "past tool call")] {
+        let Some(count) = count.as_ref().filter(|count| count.of > 0 || what != "past commit") else {
+            continue;
+        };
         console.line(format!(
             "  It would have fired on {} of {}.",
             count.fired,

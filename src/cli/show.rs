@@ -53,7 +53,7 @@ impl Page<'_> {
             "Occurrences since it came into force",
             latest(occurrences.iter().map(lapse).collect()),
         );
-        section(console, "Nearby", nearby.iter().map(|near| vec![phrases::neighbour(near)]).collect());
+        section(console, phrases::NEARBY, nearby.iter().map(|near| vec![phrases::neighbour(near)]).collect());
         if let Some(record) = record {
             section(console, "History", self.history(record));
             if !record.body.trim().is_empty() {
@@ -78,7 +78,7 @@ impl Page<'_> {
             facts.extend([
                 ("State", self.state(record, assessment)),
                 ("Counted", assessment.measure(record).to_owned()),
-                ("Recent", recent(assessment)),
+                ("Recent", recent(record, assessment)),
                 ("Threshold", assessment.thresholds(record)),
                 ("Sent", self.packets(record)),
                 ("Still broken", debt.as_ref().map(|owed| self.debt(owed)).unwrap_or_default()),
@@ -223,10 +223,12 @@ fn settings(record: &Record) -> [(&'static str, String); 10] {
 }
 
 /// The window drawn oldest first, with an `x` for each failure, and then in words.
-fn recent(assessment: &Assessment) -> String {
+fn recent(record: &Record, assessment: &Assessment) -> String {
     let mark = |failed| if failed { Style::Bad.paint('x') } else { Style::Faint.paint('.') };
     let strip: String = assessment.window().iter().map(|it| mark(it.failed)).collect();
-    format!("{strip}  {}", assessment.counts()).trim_start().to_owned()
+    let is_past = record.is_live() && assessment.recent.failures > 0 && assessment.occurrences.is_empty();
+    let when = if is_past { ", all before it became a rule" } else { "" };
+    format!("{strip}  {}{when}", assessment.counts()).trim_start().to_owned()
 }
 
 /// Why another wording counts for the lesson, and for one in doubt, the way to settle it.

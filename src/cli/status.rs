@@ -93,7 +93,8 @@ fn sections(console: &mut Console<'_>, status: &Status) {
     if status.states.iter().any(|trend| trend.count > 0) {
         heading(console, "Lessons", &format!("last {} weeks", status.states[0].weeks.len()));
         let most = status.states.iter().flat_map(|trend| trend.weeks).max().unwrap_or(0);
-        rows(console, status.states.iter().map(|trend| state(trend, most)));
+        let ready = status.agenda.requests.iter().filter(|waiting| !waiting.queued).count();
+        rows(console, status.states.iter().map(|trend| state(trend, most, ready)));
     }
     section(console, "Due to change", &status.due, |subject| vec![subject.clone()]);
     rule_files(console, status);
@@ -181,11 +182,13 @@ fn rows(console: &mut Console<'_>, rows: impl IntoIterator<Item = Vec<String>>) 
     console.line("");
 }
 
-/// All states share the scale, whose top is `most`.
-fn state(trend: &Trend, most: usize) -> Vec<String> {
+/// All states share the scale, whose top is `most`. Lessons that are `ready` have no state yet.
+fn state(trend: &Trend, most: usize, ready: usize) -> Vec<String> {
     const BARS: [char; 8] = ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
     let bars: String = trend.weeks.iter().map(|count| BARS[(count * 7).div_ceil(most.max(1))]).collect();
-    let change = if trend.change() == 0 { String::new() } else { format!("{:+} this week", trend.change()) };
+    let change = (trend.change() != 0).then(|| format!("{:+} this week", trend.change()));
+    let ready =
+        (trend.state == State::New && ready > 0).then(|| format!("{ready} ready, and not proposed yet"));
     let (style, width) = (Style::of(trend.state), thousands(most).len());
     let meaning = match trend.state {
         State::New => "proposed",
@@ -197,7 +200,7 @@ fn state(trend: &Trend, most: usize) -> Vec<String> {
         format!("{} {}", style.paint(trend.state), Style::Faint.paint(format!("({meaning})"))),
         format!("{:>width$}", thousands(trend.count)),
         style.paint(bars),
-        change,
+        change.into_iter().chain(ready).collect::<Vec<_>>().join("; "),
     ]
 }
 
@@ -224,10 +227,14 @@ fn gauge(gauge: &Gauge) -> Vec<String> {
         0.8.. => (Style::Caution, ""),
         _ => (Style::Plain, ""),
     };
-    let twice = if gauge.counts_emoji_twice { " (an emoji counts twice)" } else { "" };
+    let how = match path {
+        None => " (with its memory files)",
+        Some(_) if gauge.counts_emoji_twice => " (an emoji counts twice)",
+        Some(_) => "",
+    };
     vec![
         path.clone().unwrap_or_else(|| "all it loads".to_owned()),
         style.paint(format!("{:>3.0}%", (gauge.share() * 100.0).ceil())),
-        format!("{} of the {} {unit} that {agent} reads{twice}{over}", thousands(*used), thousands(*cap)),
+        format!("{} of the {} {unit} that {agent} reads{how}{over}", thousands(*used), thousands(*cap)),
     ]
 }

@@ -68,7 +68,7 @@ fn text(console: &mut Console<'_>, tidied: &Tidied, lists_all: bool) {
     if tidied.files.is_empty() && tidied.findings.is_empty() {
         return console.line("There is no rule file here, such as AGENTS.md or CLAUDE.md.");
     }
-    console.line(Style::Strong.paint("Loaded for every task"));
+    console.line(Style::Strong.paint("The rule files that each agent would load for every task"));
     let cost = |cost: &tidy::Cost| {
         vec![
             cost.agent.name().to_owned(),
@@ -235,6 +235,9 @@ pub fn remedy(finding: &Finding) -> String {
     let saves = format!("which saves {} characters on every request", thousands(finding.saves));
     match (&finding.remedy, finding.code) {
         (Some(Remedy::Remove), _) if finding.saves == 0 => "Retire it.".to_owned(),
+        (Some(Remedy::Remove), Code::DeadReference) => {
+            format!("Reword it if the rest still holds. If not, remove it, {saves}.")
+        }
         (Some(Remedy::Remove), _) => format!("Remove it, {saves}."),
         (Some(Remedy::Rename { new, .. }), _) => format!("Write `{new}` in its place."),
         (Some(Remedy::Scope { to: Some(file), .. }), _) => format!("Move it to {file}, {saves}."),
@@ -244,6 +247,6 @@ pub fn remedy(finding: &Finding) -> String {
         (None, Code::Broken) => "Give it a guard, or reword it.".to_owned(),
         (None, Code::Conflict) => "Remove or reword one of the two.".to_owned(),
         (None, Code::Duplicate) => "Delete the copy by hand, as more than this line would go.".to_owned(),
-        (None, _) => "Reword it by hand, as more than this would go with it.".to_owned(),
+        (None, _) => "Reword it. Removing it would take other references or lines along.".to_owned(),
     }
 }

@@ -54,7 +54,8 @@ impl Assessment {
     pub fn counts(&self) -> String {
         let recent @ Rate { failures, of } = self.recent;
         let which = self.which_days;
-        let rate = if of < Rate::FEWEST_SHOWN { String::new() } else { format!(" ({recent})") };
+        let rate =
+            if of < Rate::FEWEST_SHOWN { String::new() } else { format!(" ({:.0}%)", recent.percent()) };
         match self.observed {
             Observed::Outcomes if of == 0 => "no outcome yet".to_owned(),
             Observed::Days if of == 0 => format!("no day {which} yet"),
@@ -80,16 +81,18 @@ impl Assessment {
     pub fn measure(&self, record: &Record) -> &'static str {
         match self.observed {
             Observed::Days if self.which_days == DAYS_OF_USE => {
-                "each day on which it fitted a task or a reader saw the sessions; it fails if the mistake is seen that day"
+                "days on which it fitted a task, or whose sessions a reader saw; a failure is a day with this mistake"
             }
             Observed::Days => {
-                "each day on which a note was written; it fails if the mistake is noted that day"
+                "days on which anything was noted; a failure is a day on which this mistake was"
             }
             Observed::Outcomes if record.guardrail.is_some() => {
-                "each outcome that is recorded for its guardrail"
+                "the outcomes that are recorded for its guardrail"
             }
-            Observed::Outcomes if record.guard.is_empty() => "each run of its check",
-            Observed::Outcomes => "each run of an agent that used tools; it fails if the guard fires",
+            Observed::Outcomes if record.guard.is_empty() => "the runs of its check",
+            Observed::Outcomes => {
+                "runs in which an agent used tools; a failure is a run in which the guard fired"
+            }
         }
     }
 

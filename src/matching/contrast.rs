@@ -101,7 +101,7 @@ impl<'a> Side<'a> {
 /// Something that `a` denies and `b` affirms.
 fn polarity(a: &Side<'_>, b: &Side<'_>) -> Option<String> {
     let head = reversed_ban(a, b, |evidence| evidence || reversed_ban(b, a, |_| true).is_some())?;
-    Some(format!("only one of them forbids \"{}\"", a.word(head)))
+    Some(format!("only one of them says no to \"{}\"", a.word(head)))
 }
 
 /// The word on which a negation in `a` bears, if `b` has it without one. A word can stand in a text

@@ -39,6 +39,14 @@ pub fn run(workspace: &Workspace, text: &str, edits: &Edits, by: Option<&str>) -
             )
         }));
     }
+    if let Some(file) =
+        after.rule_file().filter(|_| !after.paths.is_empty() && edits.amendment.target.is_none())
+    {
+        writer.warnings.push(format!(
+            "it concerns only some paths, and every task loads {file}; `lessons edit {} --to packet` sends it only when one of them is touched",
+            after.id
+        ));
+    }
     let lessons = vec![Outcome::of(&after, after != before)];
     let changes = Vec::from_iter((after != before).then_some(Change { before: stored, after: Some(after) }));
     let decided =

@@ -185,7 +185,9 @@ fn decide(
             (Some(record), _) => record.clone(),
             (None, Some(candidate)) => {
                 stored.require_whole()?;
-                drafter.draft(candidate, Some(&operator.name))
+                // One that is ready was proposed by its days, and not by whoever answers.
+                let is_early = candidate.status != crate::recurrence::Status::Ready;
+                drafter.draft(candidate, is_early.then_some(&operator.name))
             }
             (None, None) => continue,
         };

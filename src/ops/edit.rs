@@ -108,7 +108,7 @@ pub(super) fn guarding(
         }
         let unstopped = used.into_iter().filter(|agent| !agent.can_deny());
         writer.warnings.extend(unstopped.map(|agent| {
-            format!("{} asks no hook before a tool call, so this guard does not stop it there", agent.name())
+            format!("{} does not ask `lessons` before a tool call, so there this is a rule in words only; `lessons doctor` says what can be guarded", agent.name())
         }));
     }
     Ok((old != does || is_tried).then(|| Guarding { does, past: past.unwrap_or_default() }))

@@ -134,7 +134,7 @@ impl Status {
         } else if !self.set_up {
             next("init", "teaches your agents to write their lessons down")
         } else if self.too_few_days > 0 && self.states.iter().all(|trend| trend.count == 0) {
-            next("review --once", "offers the strongest of those lessons as rules, one key each")
+            next("review --once", "offers the strongest lessons as rules all the same")
         } else if self.agenda.asks_about_a_repeat() {
             next("review", "answers each question with one key")
         } else if let Some(debt) = self.debt.first() {

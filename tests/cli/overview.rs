@@ -146,3 +146,13 @@ fn where_nothing_has_recurred_init_and_status_lead_to_a_first_rule() {
     assert_has(&sandbox.ok(&["review", "--once"]), "lessons approve L-");
     assert_lacks(&sandbox.ok(&["init"]), "A new section");
 }
+
+#[test]
+fn a_rule_that_was_just_approved_is_shown_as_neither_broken_nor_proposed_by_its_approver() {
+    let sandbox = Sandbox::with_ready_rule();
+    let id = sandbox.json(&["status"])["requests"][0]["id"].as_str().unwrap().to_owned();
+    sandbox.ok(&["approve", &id]);
+    let shown = sandbox.ok(&["show", &id]);
+    assert_has(&shown, "all before it became a rule");
+    assert_lacks(&shown, "proposed by");
+}

@@ -160,5 +160,14 @@ fn leaving_the_editor_without_a_change_mends_nothing() {
     let mut terminal = Terminal::open(&sandbox);
     terminal.answer("e");
     assert_has(&terminal.answer("s"), "nothing was changed");
-    assert_has(&terminal.end(), "1 skipped. That was all.");
+    assert_has(&terminal.end(), "1 skipped. 1 item left");
+}
+
+#[test]
+fn what_was_skipped_is_left_for_the_next_review() {
+    let (sandbox, _) = queue_of_three();
+    let mut terminal = Terminal::open(&sandbox);
+    terminal.answer("s");
+    terminal.answer("q");
+    assert_has(&terminal.end(), "1 skipped. 3 items left");
 }

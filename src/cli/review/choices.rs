@@ -54,8 +54,8 @@ pub fn for_request(waiting: &Waiting, record: &Record, nearby: &[Neighbour]) -> 
     if let Some(near) = nearby.first().filter(|near| near.comparison.warnings.is_empty()) {
         choices.push(choice(
             'm',
-            "same",
-            format!("it is the same lesson as {}", near.id),
+            "same as nearby",
+            format!("it is the same lesson as {}, the first under Nearby", near.id),
             verdict(near.id, true),
         ));
     }

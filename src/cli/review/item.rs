@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::cli::{Console, Style, phrases};
-use crate::lesson::{Day, Evidence, Link, Record};
+use crate::lesson::{Day, Evidence, Link, Record, Request};
 use crate::matching::Matcher;
 use crate::ops::review::Waiting;
 use crate::plan::diff::Diff;
@@ -51,8 +51,17 @@ pub fn request(
             console.paragraph(4, Style::Faint.paint(format!("read as: {}", reading.lesson)));
         }
     }
+    if waiting.request == Request::Promote && record.evidence.iter().any(|quoted| quoted.link == Link::Likely)
+    {
+        console.paragraph(
+            2,
+            Style::Faint.paint(
+                "Approving confirms that these are one lesson. If the unconfirmed one is not, press d.",
+            ),
+        );
+    }
     if !nearby.is_empty() {
-        console.line(format!("\n{}", Style::Strong.paint("Nearby")));
+        console.line(format!("\n{}", Style::Strong.paint(phrases::NEARBY)));
     }
     for near in nearby {
         console.wrapped_table(

@@ -17,6 +17,8 @@ use crate::recurrence::Seen;
 use crate::tidy::Finding;
 use crate::workspace::{Workspace, naming};
 
+const SKIPPED: &str = "skipped";
+
 /// What came of a key.
 enum Turn {
     /// The item is done with, in this way.
@@ -53,7 +55,7 @@ pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Conso
         if console.colour { Style::Differing.paint("marked words") } else { "words in {braces}".to_owned() };
     console.paragraph(
         0,
-        format!("Where two wordings are compared, {marked} are those that differ. The key ? explains the other keys."),
+        format!("A lesson becomes a rule in the words shown, so press e to reword one that gives no advice. Where two wordings are compared, {marked} are those that differ. The key ? explains every key."),
     );
     let (done, tally, amendment) = Default::default();
     let mut walk = Walk { workspace, by, console, done, tally, draft: None, amendment };
@@ -226,7 +228,7 @@ impl Walk<'_, '_> {
             }
             (Act::Skip | Act::Edit | Act::TakeOut | Act::Finding(_), _) => {
                 self.leave_draft();
-                Ok(Turn::Done("skipped"))
+                Ok(Turn::Done(SKIPPED))
             }
         }
     }
@@ -289,6 +291,7 @@ impl Walk<'_, '_> {
     fn sum_up(&mut self, left: usize, again: &str) {
         let tally: Vec<_> = self.tally.iter().map(|(how, times)| format!("{times} {how}")).collect();
         let tally = if tally.is_empty() { "Nothing decided".to_owned() } else { tally.join(", ") };
+        let left = left + self.tally.get(SKIPPED).unwrap_or(&0);
         let rest = match left {
             _ if self.workspace.dry_run => "It was a dry run, so nothing was saved.".to_owned(),
             0 => "That was all.".to_owned(),

@@ -166,7 +166,7 @@ fn guards(agent: Agent, snapshot: &Snapshot, is_hooked: bool) -> Option<Finding>
         ),
         (_, false, _) => Finding::warning(
             "guards",
-            format!("{count} not in force: it asks no hook of ours before a tool call"),
+            format!("{count} cannot stop its tool calls, since it does not ask `lessons` before one"),
             fix,
         ),
     })

@@ -97,10 +97,7 @@ pub fn last_note(workspace: &Workspace, snapshot: &Snapshot) -> Finding {
                shows what was passed over";
     let Some(last) = notes.days.last().copied() else {
         if let Some(seen) = notes.sightings.first() {
-            return Finding::ok(
-                "notes",
-                format!("lessons are read from {}; there is no daily note yet", seen.path),
-            );
+            return Finding::ok("notes", format!("lessons are read from {}", seen.path));
         }
         return Finding::warning("notes", format!("{}/ has no dated note", workspace.config.notes.dir), fix);
     };
@@ -131,7 +128,10 @@ pub fn unfiled(workspace: &Workspace) -> Finding {
         Err(error) => return Finding::problem("ledger", error.in_one_line(), "make that path readable"),
     };
     let Some(oldest) = filings.iter().map(|filing| workspace.env.day_of(filing.since)).min() else {
-        return Finding::ok("ledger", "the log of lessons sent and acts stopped is all committed");
+        return Finding::ok(
+            "ledger",
+            "no event, such as a lesson sent or an act stopped, waits to be committed",
+        );
     };
     let count: usize = filings.iter().map(|filing| filing.events).sum();
     let message = format!(

@@ -145,7 +145,7 @@ pub fn against_rules(workspace: &Workspace, snapshot: &Snapshot, record: &Record
         more => format!(", and commands on {more} more line{} of your rules", wording::plural(more)),
     };
     Some(format!(
-        "this guard also fires on `{}`, which {} names{more}; change those lines, or narrow the guard with `lessons edit {} --deny-command …`",
+        "this guard also fires on `{}`, which {} names{more}; where that asks for the command, reword it, or narrow the guard with `lessons edit {} --deny-command …`",
         wording::shorten(command, 60),
         wording::place(&line.path(), line.line),
         record.id

@@ -91,8 +91,8 @@ fn a_guard_says_which_agent_it_cannot_stop() {
     sandbox.write("SOUL.md", "# Soul\n");
     sandbox.write("HEARTBEAT.md", "# Heartbeat\n");
     let added = sandbox.run(&["add", "Use pnpm", "--deny-command", "npm"]).exits(0);
-    assert_has(&added.stderr, "OpenClaw asks no hook before a tool call");
-    assert_has(&sandbox.run(&["enforce", "--command", "npm install"]).stderr, "it is not stopped there");
+    assert_has(&added.stderr, "OpenClaw does not ask `lessons` before a tool call");
+    assert_has(&sandbox.run(&["enforce", "--command", "npm install"]).stderr, "it would go ahead there");
 }
 
 #[test]
@@ -184,7 +184,7 @@ fn a_new_guard_is_tried_on_the_past() {
         sandbox.commit_all("Work");
     }
     let said = sandbox.ok(&["add", "Leave no debugger in", "--deny-text", "debugger;"]);
-    assert_has(&said, "It would have fired on 1 of 2 commits.");
+    assert_has(&said, "It would have fired on 1 of 2 past commits.");
     assert_has(
         &sandbox.run(&["enforce", "--path", "c.js", "--text", "debugger;"]).exits(1).stdout,
         "Denied by",

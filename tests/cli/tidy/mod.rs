@@ -275,3 +275,13 @@ fn an_old_rule_is_not_called_improving_on_the_day_that_it_gets_a_guard() {
     sandbox.ok(&["edit", &rule, "--deny-command", "git push --force"]);
     assert_eq!(sandbox.json(&["status"])["due"], json!([]));
 }
+
+#[test]
+fn a_new_rule_for_some_paths_is_told_how_to_stay_out_of_the_file() {
+    let sandbox = project();
+    let add = |text, more: &[&str]| {
+        sandbox.run(&[&["add", text, "--path", "api/**"], more].concat()).exits(0).stderr
+    };
+    assert_has(&add("Answer in JSON", &[]), "--to packet");
+    assert_eq!(add("Log each refusal", &["--to", "packet"]), "");
+}
