@@ -74,6 +74,8 @@ pub struct Flaw {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FlawKind {
+    /// The file is sound, and an edit of ours could lose something. The message says what to do.
+    Unsafe,
     Malformed,
     /// It holds the markers of an unsettled merge.
     Conflict,
@@ -115,6 +117,7 @@ impl Flaw {
     pub fn remedy(&self) -> &'static str {
         match self.kind {
             FlawKind::Malformed => "mend that line",
+            FlawKind::Unsafe => "nothing was changed",
             FlawKind::Conflict => "run `lessons sync` to settle the conflict",
             FlawKind::Newer => "upgrade lessons; the file is left as it is",
             FlawKind::Foreign => "move the file elsewhere; it is left as it is",

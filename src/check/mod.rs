@@ -118,7 +118,7 @@ impl Finding {
             FlawKind::Conflict => (Code::ConflictMarkers, flaw.remedy()),
             FlawKind::Newer => (Code::NewerFormat, flaw.remedy()),
             FlawKind::Foreign => (Code::NotARecord, "move the file out of that folder"),
-            FlawKind::Malformed | FlawKind::Missing => (malformed, fix),
+            FlawKind::Malformed | FlawKind::Unsafe | FlawKind::Missing => (malformed, fix),
         };
         Self::error(code, path, flaw.line, &flaw.message, fix)
     }

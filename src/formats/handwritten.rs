@@ -19,8 +19,11 @@ use crate::lesson::{Id, MAX_LESSON_CHARS};
 use crate::text::{Document, lines_at, markdown, wording};
 
 /// The comments around the lines that we write ourselves.
-const OUR_MARKERS: [(&str, &str); 2] =
-    [("lessons:begin", "lessons:end"), ("lessons:how-to", "/lessons:how-to")];
+const OUR_MARKERS: [(&str, &str); 3] = [
+    ("lessons:begin", "lessons:end"),
+    ("lessons:how-to", "/lessons:how-to"),
+    ("lessons:imports", "/lessons:imports"),
+];
 
 /// The languages of a fence whose lines are commands. Most such fences name none.
 const SHELLS: [&str; 7] = ["", "bash", "sh", "shell", "console", "zsh", "powershell"];

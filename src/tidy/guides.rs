@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::Line;
+use crate::agents::loading::imports_in;
 use crate::formats::handwritten::{self, Section};
 use crate::lesson::Id;
 use crate::rules::File;
@@ -54,7 +55,8 @@ impl Movable {
 }
 
 /// The sections of `files` that could move, the longest first. One that holds a guarded rule stays,
-/// since a guard whose rule has left the rule files is offered for retirement.
+/// since a guard whose rule has left the rule files is offered for retirement. So does one that imports
+/// a rule file, which would no longer be loaded.
 pub fn movable(files: &[(&File, Vec<u8>)], lines: &[Line<'_>]) -> Vec<Movable> {
     let mut found = Vec::new();
     for (file, content) in files {
@@ -66,7 +68,10 @@ pub fn movable(files: &[(&File, Vec<u8>)], lines: &[Line<'_>]) -> Vec<Movable> {
             lines.iter().filter(|line| line.file.is_some_and(|it| it.path == file.path)).collect();
         for section in handwritten::sections(&document) {
             let inside = || own.iter().filter(|line| section.lines.contains(&line.line));
+            let imports_rules =
+                || imports_in(section.text(&document)).iter().any(|name| name.to_lowercase().contains(".md"));
             if section.characters >= FEWEST_CHARACTERS
+                && !imports_rules()
                 && !inside().any(|line| line.record.is_some_and(|it| it.is_enforced()))
             {
                 found.push(Movable {

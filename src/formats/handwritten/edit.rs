@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Form, Passage, passages, require_not_generated};
-use crate::error::Flaw;
+use crate::error::{Flaw, FlawKind};
 use crate::formats::block;
 use crate::lesson::{Id, escaping};
 use crate::text::{Content, Document};
@@ -71,7 +71,8 @@ pub fn renamed(text: &str, old: &str, new: &str) -> String {
 
 fn rewording(passage: &Passage, title: &str) -> Result<(Range<usize>, String), Flaw> {
     if passage.form == Form::TableRow {
-        return Err(Flaw::new(passage.line, "this rule is a table row: reword it by hand, and commit"));
+        return Err(Flaw::new(passage.line, "this rule is a table row: reword it by hand, and commit")
+            .of_kind(FlawKind::Unsafe));
     }
     // In a paragraph, a sentence without a stop would run into the next.
     let needs_stop = passage.form == Form::Sentence || passage.text.ends_with('.');
@@ -81,7 +82,8 @@ fn rewording(passage: &Passage, title: &str) -> Result<(Range<usize>, String), F
 
 fn removal(document: &Document<'_>, passage: &Passage) -> Result<(Range<usize>, String), Flaw> {
     if passage.introduces {
-        return Err(Flaw::new(passage.line, "other lines depend on this one: delete it by hand, and commit"));
+        return Err(Flaw::new(passage.line, "other lines depend on this one: delete it by hand, and commit")
+            .of_kind(FlawKind::Unsafe));
     }
     let (text, words) = (&document.text, passage.words.clone());
     let mut lines = document.whole_lines(words.clone());

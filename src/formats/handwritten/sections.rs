@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, LinkType, Tag};
 
 use super::{our_blocks, require_not_generated};
-use crate::error::Flaw;
+use crate::error::{Flaw, FlawKind};
 use crate::formats::block;
 use crate::formats::section;
 use crate::lesson::Id;
@@ -78,6 +78,10 @@ impl Section {
         self.lines.contains(&other.lines.start)
     }
 
+    pub fn text<'d>(&self, document: &'d Document<'_>) -> &'d str {
+        &document.text[self.whole.clone()]
+    }
+
     /// Its own bytes, as a file from whose folder `way_back` leads to that of the rule file.
     pub fn as_file(&self, document: &Document<'_>, way_back: &str) -> Vec<u8> {
         let text = &document.text;
@@ -111,7 +115,8 @@ impl Section {
             return Err(Flaw::new(
                 self.lines.start,
                 "this section has changes that are not committed: commit them first",
-            ));
+            )
+            .of_kind(FlawKind::Unsafe));
         };
         Ok(Some(document.splice(vec![(same.body_start..same.whole.end, format!("\n{pointer}\n"))])))
     }
@@ -137,7 +142,11 @@ mod tests {
 
     #[test]
     fn a_tools_block_is_in_no_section() {
-        for (begin, end) in [("BEGIN X", "END X"), ("lessons:how-to", "/lessons:how-to")] {
+        for (begin, end) in [
+            ("BEGIN X", "END X"),
+            ("lessons:how-to", "/lessons:how-to"),
+            ("lessons:imports", "/lessons:imports"),
+        ] {
             let file = format!("## Mine\n\nText.\n\n<!-- {begin} -->\n### Theirs\n\nMore.\n<!-- {end} -->\n");
             assert_eq!(outline(&file), ["Mine 1..4"]);
         }

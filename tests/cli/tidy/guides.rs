@@ -120,3 +120,15 @@ fn a_pointer_to_a_file_outside_git_quotes_nothing_of_it() {
     sandbox.write("private.md", "- Never mention the merger.\n");
     assert_eq!(sandbox.json(&["find", "Never mention the merger"])["matches"], json!([]));
 }
+
+#[test]
+fn no_import_is_moved_out_and_the_one_that_init_adds_holds_no_section_back() {
+    let rules = format!("{}\r\n@docs/a.md\r\n\r\n{}", section("Packing"), section("Refunds"));
+    let sandbox =
+        Sandbox::committed(&[("CLAUDE.md", &rules), ("AGENTS.md", "Be kind.\n"), ("docs/a.md", "A\n")]);
+    sandbox.ok(&["init", "--yes"]);
+    assert_eq!(key(&sandbox, "Packing"), None);
+    sandbox.ok(&["tidy", "--move", &key(&sandbox, "Refunds").unwrap()]);
+    assert_has(&sandbox.read("CLAUDE.md"), "@AGENTS.md");
+    assert!(!sandbox.read("agent-docs/refunds.md").contains('@'));
+}
