@@ -4,6 +4,7 @@ use super::decide::{self, Decided, Outcome};
 use super::edit::{self, Edits};
 use crate::error::Result;
 use crate::lesson::{Amendment, Change, Id, Record, Tag};
+use crate::matching::Matcher;
 use crate::text::wording;
 use crate::workspace::{Workspace, Writer, naming, rules};
 
@@ -31,9 +32,9 @@ pub fn run(workspace: &Workspace, text: &str, edits: &Edits, by: Option<&str>) -
     let guarding = edit::guarding(&mut writer, &before, &after, edits)?;
     if after.rule_file().is_some() && !before.is_live() {
         let rules = rules::load(workspace, writer.files(), &writer.snapshot);
-        writer.warnings.extend(rules.line_that_holds(&title).map(|line| {
+        writer.warnings.extend(rules.line_like(&title, &Matcher::new(&workspace.config.matching)).map(|line| {
             format!(
-                "{} has these words already, within a longer rule; `lessons edit {}` rewords or guards that one, and `git revert HEAD` takes this one back",
+                "{} seems to say this already; if so, `git revert HEAD` takes the new rule back, and `lessons edit {}` rewords or guards the old one",
                 wording::place(&line.path, line.passage.line),
                 line.id()
             )

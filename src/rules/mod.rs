@@ -10,6 +10,7 @@ use crate::agents::Agent;
 use crate::formats::handwritten::{Form, Passage, Place};
 use crate::formats::scope::Scope;
 use crate::lesson::{Id, Warning};
+use crate::matching::Matcher;
 
 /// The rule files of one version of the workspace.
 #[derive(Default)]
@@ -81,12 +82,16 @@ impl Rules {
         self.files.iter().find(|file| file.path == path)
     }
 
-    /// A longer passage that every task loads, and that has `text` as one of its sentences.
-    pub fn line_that_holds(&self, text: &str) -> Option<&Written> {
-        let (id, always) = (Id::of(text), self.files.iter().filter(|file| file.is_always_loaded()));
-        let holds =
-            |it: &&Written| it.passage.id != id && it.passage.text.split(". ").any(|part| Id::of(part) == id);
-        always.flat_map(|file| &file.written).find(holds)
+    /// Another passage that every task loads, and that says `text` too, whole or in one of its sentences.
+    pub fn line_like(&self, text: &str, matcher: &Matcher) -> Option<&Written> {
+        let (wanted, always) =
+            (matcher.profile(text), self.files.iter().filter(|file| file.is_always_loaded()));
+        let says_it = |it: &&Written| {
+            let mut parts = it.passage.text.split(". ").chain([&*it.passage.text]);
+            it.passage.id != wanted.id()
+                && parts.any(|part| matcher.compare(&wanted, &matcher.profile(part)).is_repeat())
+        };
+        always.flat_map(|file| &file.written).filter(|it| it.passage.form != Form::Command).find(says_it)
     }
 
     /// The line of a record.

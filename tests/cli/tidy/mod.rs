@@ -253,9 +253,9 @@ fn adding_a_sentence_of_a_longer_rule_names_that_rule() {
     let sandbox = Sandbox::committed(&[("AGENTS.md", "- Rebase on main first. **Never squash-merge.**\n")]);
     assert_has(
         &sandbox.run(&["add", "Never squash-merge"]).exits(0).stderr,
-        "AGENTS.md:1 has these words already",
+        "AGENTS.md:1 seems to say this already",
     );
-    assert_lacks(&sandbox.run(&["add", "Rebase"]).exits(0).stderr, "already");
+    assert_lacks(&sandbox.run(&["add", "Keep commits small"]).exits(0).stderr, "already");
 }
 
 #[test]
