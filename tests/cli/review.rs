@@ -171,3 +171,16 @@ fn what_was_skipped_is_left_for_the_next_review() {
     terminal.answer("q");
     assert_has(&terminal.end(), "1 skipped. 3 items left");
 }
+
+#[test]
+fn one_key_takes_the_wording_of_the_latest_note() {
+    let sandbox = Sandbox::new();
+    sandbox.note("2026-03-05", &format!("[RULE] {RULE}"));
+    sandbox.note("2026-03-08", &format!("[RULE] {REWORDED}"));
+    let mut terminal = Terminal::open(&sandbox);
+    let first = terminal.answer("n");
+    ["To decide: 1 proposal.", "Approving confirms"].iter().for_each(|part| assert_has(&first, part));
+    terminal.answer("a");
+    terminal.end();
+    assert_has(&sandbox.read("AGENTS.md"), REWORDED);
+}

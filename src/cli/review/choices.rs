@@ -12,6 +12,8 @@ pub enum Act {
     Reject,
     Edit,
     Target,
+    /// Takes the words of its latest sighting.
+    Newest,
     Verdict {
         a: Id,
         b: Id,
@@ -50,6 +52,14 @@ pub fn for_request(waiting: &Waiting, record: &Record, nearby: &[Neighbour]) -> 
     if waiting.request != Request::Promote {
         return choices;
     }
+    if let Some(text) = newest_wording(record) {
+        choices.push(choice(
+            'n',
+            "newest wording",
+            format!("word it as its latest note does, and look again: \"{text}\""),
+            Act::Newest,
+        ));
+    }
     let verdict = |b, same| Act::Verdict { a: record.id, b, same };
     if let Some(near) = nearby.first().filter(|near| near.comparison.warnings.is_empty()) {
         choices.push(choice(
@@ -74,6 +84,13 @@ pub fn for_request(waiting: &Waiting, record: &Record, nearby: &[Neighbour]) -> 
         ));
     }
     choices
+}
+
+/// A lesson has the words of its first note, which a later one may have corrected. What a reader
+/// linked is often only the story of an incident.
+pub fn newest_wording(record: &Record) -> Option<&String> {
+    let newest = record.evidence.iter().filter(|seen| seen.link != Link::Read).max_by_key(|seen| seen.day)?;
+    (Id::of(&newest.text) != Id::of(&record.title) && record.original.is_none()).then_some(&newest.text)
 }
 
 pub fn for_question(question: &Question) -> Vec<Choice<Act>> {

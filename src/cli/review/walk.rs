@@ -51,6 +51,7 @@ pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Conso
     }
     // Better refused now than after the first answer has been thought through.
     workspace.operator(by)?;
+    console.paragraph(0, format!("To decide: {}.", contents(&standpoint)?));
     let marked =
         if console.colour { Style::Differing.paint("marked words") } else { "words in {braces}".to_owned() };
     console.paragraph(
@@ -78,6 +79,19 @@ pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Conso
     let again = if standpoint.seen_once.is_empty() { "lessons review" } else { "lessons review --once" };
     walk.sum_up(next.map_or(0, |(_, left)| left), again);
     Ok(Exit::Done)
+}
+
+/// Such as "3 proposals, 1 finding about your rules".
+fn contents(standpoint: &Standpoint<'_>) -> Result<String> {
+    let survey = standpoint.survey();
+    let agenda = standpoint.agenda(&survey, &standpoint.in_force(&survey)?);
+    let kinds = [
+        (agenda.requests.len(), "proposal", ""),
+        (agenda.findings.len(), "finding", " about your rules"),
+        (agenda.questions.len(), "pair", " that may be one lesson"),
+    ];
+    let present = kinds.into_iter().filter(|(number, ..)| *number > 0);
+    Ok(present.map(|(number, noun, rest)| count(number, noun) + rest).collect::<Vec<_>>().join(", "))
 }
 
 impl Walk<'_, '_> {
@@ -195,6 +209,11 @@ impl Walk<'_, '_> {
                 self.amendment.text = decide::amendment(self.workspace, Some(&text), None)?.text;
                 Ok(Turn::Again)
             }
+            (Act::Newest, Item::Request { record, .. }) => {
+                let text = choices::newest_wording(record).map(String::as_str);
+                self.amendment.text = decide::amendment(self.workspace, text, None)?.text;
+                Ok(Turn::Again)
+            }
             (Act::Target, _) => {
                 let routes = &self.workspace.config.routes;
                 let usual = format!("{}, {}", routes.rule.file, routes.pattern.file);
@@ -226,7 +245,7 @@ impl Walk<'_, '_> {
             (Act::Finding(answer), Item::Finding { finding, guard }) => {
                 self.mend(finding, guard.as_ref(), answer)
             }
-            (Act::Skip | Act::Edit | Act::TakeOut | Act::Finding(_), _) => {
+            (Act::Skip | Act::Edit | Act::Newest | Act::TakeOut | Act::Finding(_), _) => {
                 self.leave_draft();
                 Ok(Turn::Done(SKIPPED))
             }
