@@ -94,6 +94,9 @@ fn verdict(console: &mut Console<'_>, tried: &Tried) {
             Style::Good.paint("Allowed"),
             count(tried.in_force, "guard")
         ));
+        if tried.in_force > 0 {
+            console.hint("each spelling of an act needs its own pattern; in one, `*` stands for any text");
+        }
     }
 }
 

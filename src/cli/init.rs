@@ -148,7 +148,11 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
         };
         console.paragraph(
             0,
-            format!("Found {} in {}{ready}.", count(status.noted, "lesson"), count(status.notes, "note")),
+            format!(
+                "Found {} in {}{ready}.",
+                count(status.noted, "lesson"),
+                count(status.notes, "note file")
+            ),
         );
     }
     super::status::outlook(console, status);

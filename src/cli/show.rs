@@ -77,7 +77,7 @@ impl Page<'_> {
             facts.extend(settings(record));
             facts.extend([
                 ("State", self.state(record, assessment)),
-                ("Counted", assessment.measure(record).to_owned()),
+                ("Counted", assessment.measure(record)),
                 ("Recent", recent(record, assessment)),
                 ("Threshold", assessment.thresholds(record)),
                 ("Sent", self.packets(record)),
@@ -129,7 +129,10 @@ impl Page<'_> {
         let totals = &self.shown.packets;
         let emitted = match totals.last_delivery.map(self.day_of) {
             None if record.review() != Review::Approved => return String::new(),
-            None => "never sent with a task".to_owned(),
+            None => match record.rule_file().or(record.written_in.as_deref()) {
+                Some(file) => format!("agents read it in {file}; no hook has sent it besides"),
+                None => "never sent with a task".to_owned(),
+            },
             Some(day) if totals.runs == 0 => {
                 format!("{}, last on {day}", count(totals.deliveries, "time"))
             }

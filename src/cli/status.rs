@@ -81,7 +81,10 @@ fn sections(console: &mut Console<'_>, status: &Status) {
         vec![Style::Id.paint(waiting.id), phrases::proposal(waiting), waiting.title.clone()]
     });
     if let [question, ..] = &status.agenda.questions[..] {
-        let pairs = count(status.agenda.questions.len(), "pair");
+        let pairs = match status.agenda.questions.len() {
+            1 => "1 pair".to_owned(),
+            all => format!("1 of {all} pairs"),
+        };
         heading(
             console,
             "Same or different?",
@@ -114,7 +117,12 @@ pub fn outlook(console: &mut Console<'_>, status: &Status) {
             } else {
                 " `lessons reflect` has your agent look there for repeats in other words."
             };
-            format!("Not read by a model yet: {files}.{mend}")
+            let files = if status.unread.notes == status.notes && status.unread.sessions == 0 {
+                "your notes".to_owned()
+            } else {
+                files
+            };
+            format!("No model has read {files} yet.{mend}")
         }),
         (status.too_few_days > 0 && status.agenda.requests.is_empty()).then(|| {
             let mend = if is_next("lessons review --once") {
@@ -122,10 +130,13 @@ pub fn outlook(console: &mut Console<'_>, status: &Status) {
             } else {
                 " `lessons review --once` offers some anyway."
             };
+            let others = match status.noted - status.too_few_days {
+                0 => String::new(),
+                others => format!(" (besides {others} decided, or in a rule file already)"),
+            };
             format!(
-                "Seen on too few days to be proposed: {} of {}.{mend}",
-                status.too_few_days,
-                count(status.noted, "lesson")
+                "Seen on too few days to be proposed: {}{others}.{mend}",
+                count(status.too_few_days, "lesson")
             )
         }),
     ];
@@ -187,8 +198,7 @@ fn state(trend: &Trend, most: usize, ready: usize) -> Vec<String> {
     const BARS: [char; 8] = ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
     let bars: String = trend.weeks.iter().map(|count| BARS[(count * 7).div_ceil(most.max(1))]).collect();
     let change = (trend.change() != 0).then(|| format!("{:+} this week", trend.change()));
-    let ready =
-        (trend.state == State::New && ready > 0).then(|| format!("{ready} ready, and not proposed yet"));
+    let ready = (trend.state == State::New && ready > 0).then(|| format!("{ready} more ready for review"));
     let (style, width) = (Style::of(trend.state), thousands(most).len());
     let meaning = match trend.state {
         State::New => "proposed",

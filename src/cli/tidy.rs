@@ -135,12 +135,7 @@ fn longest_sections(console: &mut Console<'_>, sections: &[Movable], lists_all: 
             Style::Id.paint(&it.key),
             format!("{:>6} characters", thousands(it.characters)),
             Style::Faint.paint(wording::place(&it.path, it.line)),
-            format!(
-                "{}{} ({})",
-                if is_outermost(&it) { "" } else { "  " },
-                wording::shorten(&it.title, 60),
-                count(it.rules, "rule")
-            ),
+            format!("{}{}", if is_outermost(&it) { "" } else { "  " }, wording::shorten(&it.title, 60)),
         ]
     };
     console.table(2, shown.into_iter().map(row));
@@ -148,7 +143,7 @@ fn longest_sections(console: &mut Console<'_>, sections: &[Movable], lists_all: 
         console,
         &[(
             "lessons tidy --move KEY…",
-            "Move it to a file that the agent opens only for that topic. Keep what must always hold",
+            "Move it to a file that the agent opens only for that topic, and commit. Keep what must always hold. --dry-run shows the diff",
         )],
     );
 }

@@ -78,33 +78,32 @@ impl Assessment {
     }
 
     /// What is counted, and when that is a failure.
-    pub fn measure(&self, record: &Record) -> &'static str {
-        match self.observed {
-            Observed::Days if self.which_days == DAYS_OF_USE => {
-                "days on which it fitted a task, or whose sessions a reader saw; a failure is a day with this mistake"
-            }
-            Observed::Days => {
-                "days on which anything was noted; a failure is a day on which this mistake was"
-            }
-            Observed::Outcomes if record.guardrail.is_some() => {
-                "the outcomes that are recorded for its guardrail"
-            }
-            Observed::Outcomes if record.guard.is_empty() => "the runs of its check",
-            Observed::Outcomes => {
-                "runs in which an agent used tools; a failure is a run in which the guard fired"
-            }
-        }
+    pub fn measure(&self, record: &Record) -> String {
+        let (what, failure) = match self.observed {
+            Observed::Days if self.which_days == DAYS_OF_USE => (
+                "the days of use, when it fitted a task or a reader saw the sessions",
+                "A day with this mistake",
+            ),
+            Observed::Days => ("the days that have any note", "A day whose note repeats this mistake"),
+            Observed::Outcomes if record.guardrail.is_some() => ("the outcomes of its guardrail", "A `fail`"),
+            Observed::Outcomes if record.guard.is_empty() => ("the runs of its check", "A violation"),
+            Observed::Outcomes => ("the runs in which an agent used tools", "A run in which the guard fired"),
+        };
+        let from = self.window().first().map(|first| format!(", from {} on", first.day)).unwrap_or_default();
+        format!("{what}{from}. {failure} is a failure")
     }
 
-    /// The threshold, and what follows from a rate above or below it.
+    /// The threshold, and what would follow from a rate above or below it.
     pub fn thresholds(&self, record: &Record) -> String {
-        let (limit, Self { decaying_at, inactive_below, .. }) = (self.limit(), self);
+        let Self { threshold, decaying_at, inactive_below, .. } = self;
         match record.state() {
             _ if record.review() == Review::Rejected => String::new(),
-            State::New | State::Inactive => format!("{limit}: failing this often means that it is needed"),
-            State::Active | State::Decaying => format!(
-                "{limit}: failing this often keeps it active. It is decaying at {decaying_at} or less, which means \
-                 that the mistake is dying out, and may retire below {inactive_below}"
+            State::New | State::Inactive => format!("{threshold}. A lesson that fails this often is needed"),
+            State::Active => format!(
+                "{threshold}. A rule that stays well below this, at {decaying_at} or less, is later marked decaying (improving)"
+            ),
+            State::Decaying => format!(
+                "{threshold}. At this rate it would be active again; below {inactive_below} it could become inactive"
             ),
         }
     }

@@ -22,7 +22,7 @@ const UNFILED_DAYS: i32 = 7;
 
 /// `pr` needs `git fetch --no-write-fetch-head`, and `rev-parse --end-of-options` came one release later.
 const OLDEST_GIT: (u32, u32) = (2, 30);
-/// How many damaged files are named.
+/// How many files are named.
 const NAMED: usize = 5;
 
 pub fn set_up(stores: &Stores) -> Vec<Finding> {
@@ -96,8 +96,12 @@ pub fn last_note(workspace: &Workspace, snapshot: &Snapshot) -> Finding {
     let fix = "a connected agent writes one when you correct it, and so does `lessons note`; `lessons scan --verbose` \
                shows what was passed over";
     let Some(last) = notes.days.last().copied() else {
-        if let Some(seen) = notes.sightings.first() {
-            return Finding::ok("notes", format!("lessons are read from {}", seen.path));
+        let mut files: Vec<_> = notes.sightings.iter().map(|seen| &*seen.path).collect();
+        files.dedup();
+        if !files.is_empty() {
+            let more = files.split_off(files.len().min(NAMED)).len();
+            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+            return Finding::ok("notes", format!("lessons are read from {}{more}", files.join(", ")));
         }
         return Finding::warning("notes", format!("{}/ has no dated note", workspace.config.notes.dir), fix);
     };
@@ -140,11 +144,10 @@ pub fn unfiled(workspace: &Workspace) -> Finding {
         dated(workspace, oldest)
     );
     match (age(workspace, oldest) > UNFILED_DAYS, workspace.config.review) {
-        _ if !workspace.config.ledger.daily => Finding::ok(
-            "ledger",
-            message + "; `lessons maintain` commits events when it next changes a lesson",
-        ),
-        (false, _) => Finding::ok("ledger", message + "; `lessons maintain` commits events once a day"),
+        _ if !workspace.config.ledger.daily => {
+            Finding::ok("ledger", message + "; that needs nothing from you, as events count where they are")
+        }
+        (false, _) => Finding::ok("ledger", message + "; that needs nothing from you yet"),
         (true, crate::config::ReviewMode::Local) => {
             Finding::warning("ledger", message, "run `lessons maintain` on the default branch, daily")
         }

@@ -70,7 +70,7 @@ pub struct Lesson {
     reason: Option<String>,
     observed: Observed,
     recent: Rate,
-    measure: &'static str,
+    measure: String,
     counts: String,
     thresholds: String,
     next: String,
