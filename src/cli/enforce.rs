@@ -95,7 +95,7 @@ fn verdict(console: &mut Console<'_>, tried: &Tried) {
             count(tried.in_force, "guard")
         ));
         if tried.in_force > 0 {
-            console.hint("each spelling of an act needs its own pattern; in one, `*` stands for any text");
+            console.hint("if it should be stopped, give a guard a pattern for it; `*` in a pattern stands for any text");
         }
     }
 }

@@ -121,7 +121,11 @@ impl Page<'_> {
 
     fn state(&self, record: &Record, assessment: &Assessment) -> String {
         let since = assessment.state_since.map(|at| format!(" since {}", (self.day_of)(at)));
-        let pinned = if record.pinned { ", pinned (never retired by itself)" } else { "" };
+        let pinned = match (record.pinned, record.is_enforced()) {
+            (true, true) => ", and pinned since it is enforced: you are never asked to retire it",
+            (true, false) => ", and pinned: you are never asked to retire it",
+            (false, _) => "",
+        };
         format!("{}{}{pinned}", Style::of(record.state()).paint(record.state()), since.unwrap_or_default())
     }
 
@@ -129,10 +133,9 @@ impl Page<'_> {
         let totals = &self.shown.packets;
         let emitted = match totals.last_delivery.map(self.day_of) {
             None if record.review() != Review::Approved => return String::new(),
-            None => match record.rule_file().or(record.written_in.as_deref()) {
-                Some(file) => format!("agents read it in {file}; no hook has sent it besides"),
-                None => "never sent with a task".to_owned(),
-            },
+            // Agents read it in its file.
+            None if record.rule_file().is_some() || record.written_in.is_some() => return String::new(),
+            None => "never sent with a task".to_owned(),
             Some(day) if totals.runs == 0 => {
                 format!("{}, last on {day}", count(totals.deliveries, "time"))
             }

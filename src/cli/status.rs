@@ -14,6 +14,8 @@ use crate::text::wording::thousands;
 /// The rows of one section. With no more than this, all sections fit on one screen.
 const ROWS: usize = 3;
 
+const NEARLY_FULL: f64 = 0.8;
+
 /// See what keeps going wrong, and what waits for you
 ///
 /// This is also what `lessons` alone prints. Each section shows its first few rows, and is left out
@@ -159,8 +161,10 @@ pub fn outlook(console: &mut Console<'_>, status: &Status) {
 
 /// A file that no agent cuts off still costs every task its length.
 fn rule_files(console: &mut Console<'_>, status: &Status) {
-    let gauges = size::fullest(status.sizes.clone());
-    let mut all: Vec<_> = gauges.iter().map(gauge).collect();
+    let mut gauges = size::fullest(status.sizes.clone());
+    gauges.retain(|gauge| gauge.path.is_some() || gauge.share() >= NEARLY_FULL);
+    let is_used = |gauge: &Gauge| status.traced.iter().any(|agent| agent.name() == gauge.agent);
+    let mut all: Vec<_> = gauges.iter().map(|it| gauge(it, is_used(it))).collect();
     let is_gauged = |path: &String| gauges.iter().any(|it| it.path.as_ref() == Some(path));
     if let Some(cost) =
         status.loaded.iter().filter(|it| !it.files.iter().all(is_gauged)).max_by_key(|it| it.characters)
@@ -230,14 +234,15 @@ fn trouble(console: &mut Console<'_>, Trouble { id, text, stage, days, last_seen
     );
 }
 
-fn gauge(gauge: &Gauge) -> Vec<String> {
+fn gauge(gauge: &Gauge, is_used: bool) -> Vec<String> {
     let Gauge { path, used, cap, unit, agent, .. } = gauge;
     let (style, over) = match gauge.share() {
         _ if gauge.is_over() => (Style::Bad, "; the rest is cut off"),
-        0.8.. => (Style::Caution, ""),
+        NEARLY_FULL.. => (Style::Caution, ""),
         _ => (Style::Plain, ""),
     };
     let how = match path {
+        _ if !is_used => ", if you use it",
         None => " (with its memory files)",
         Some(_) if gauge.counts_emoji_twice => " (an emoji counts twice)",
         Some(_) => "",

@@ -96,11 +96,17 @@ impl Assessment {
     /// The threshold, and what would follow from a rate above or below it.
     pub fn thresholds(&self, record: &Record) -> String {
         let Self { threshold, decaying_at, inactive_below, .. } = self;
+        let threshold = match self.observed {
+            Observed::Outcomes => format!("{threshold}, from the settings"),
+            Observed::Days => {
+                format!("{threshold}, its rate before it became a rule or the least that the settings allow")
+            }
+        };
         match record.state() {
             _ if record.review() == Review::Rejected => String::new(),
             State::New | State::Inactive => format!("{threshold}. A lesson that fails this often is needed"),
             State::Active => format!(
-                "{threshold}. A rule that stays well below this, at {decaying_at} or less, is later marked decaying (improving)"
+                "{threshold}. Above {decaying_at} it stays active; at that or less, it is in time marked decaying (improving)"
             ),
             State::Decaying => format!(
                 "{threshold}. At this rate it would be active again; below {inactive_below} it could become inactive"

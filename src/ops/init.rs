@@ -107,7 +107,7 @@ pub fn run(workspace: &Workspace) -> Result<Initialised> {
 }
 
 /// Whether the repository is a project that agents work on, and not the home of one that keeps notes.
-fn holds_code(workspace: &Workspace) -> bool {
+pub(super) fn holds_code(workspace: &Workspace) -> bool {
     let exists = |path: &str| workspace.disk.root.join(path).exists();
     let has_notes =
         || exists(&workspace.config.notes.dir) && !workspace.note_files(&|_| false).load().days.is_empty();

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::review::{Agenda, Standpoint};
 use super::tidy::{self, Active, Cost};
 use super::trouble::{self, Trouble};
+use crate::agents::Agent;
 use crate::config::ReviewMode;
 use crate::error::Result;
 use crate::formats::size::Gauge;
@@ -40,6 +41,9 @@ pub struct Status {
     /// The subjects of the transitions that the evidence calls for.
     pub due: Vec<String>,
     pub sizes: Vec<Gauge>,
+    /// The agents that have left their files here.
+    #[serde(skip)]
+    pub traced: Vec<Agent>,
     /// What each agent loads for every task.
     pub loaded: Vec<Cost>,
     /// With `review: pull-request`, the events that only this clone has.
@@ -87,12 +91,14 @@ pub fn run(workspace: &Workspace) -> Result<Status> {
         one_day_short: one_day_short(workspace, &survey),
         due: due.iter().map(|step| step.message.subject().to_owned()).collect(),
         sizes: workspace.gauges(&workspace.disk, &standpoint.snapshot),
+        traced: workspace.traced_agents(),
         loaded: tidy::costs(&standpoint.knowledge.rules),
         unsent: in_pull_requests.then(|| crate::pulls::unsent(workspace)).transpose()?,
         next: None,
         warnings: [&standpoint.knowledge.warnings[..], &assessed.warnings].concat(),
     };
-    status.next = status.next(!standpoint.snapshot.damaged.is_empty());
+    let needs_init = !status.set_up && super::init::holds_code(workspace);
+    status.next = status.next(!standpoint.snapshot.damaged.is_empty(), needs_init);
     Ok(status)
 }
 
@@ -114,13 +120,16 @@ fn one_day_short(workspace: &Workspace, survey: &Survey<'_>) -> Vec<Short> {
 }
 
 impl Status {
-    /// The most pressing command.
-    fn next(&self, is_damaged: bool) -> Option<Next> {
+    /// The most pressing command. `needs_init` is for a code repository, where the defaults would send
+    /// lessons to a SOUL.md that no coding agent reads.
+    fn next(&self, is_damaged: bool, needs_init: bool) -> Option<Next> {
         let next = |command: &str, why| Some(Next { command: format!("lessons {command}"), why });
         let Agenda { requests, questions, handwritten, findings } = &self.agenda;
         let is_behind = !self.due.is_empty() || self.unsent > Some(0) || !requests.is_empty();
         if is_damaged {
             next("check", "says what is wrong with the records")
+        } else if needs_init {
+            next("init", "connects your agents, and has every rule go to the file that they read")
         } else if *handwritten > 0 {
             next("sync", "takes in what was typed into the queue")
         } else if self.review == ReviewMode::PullRequest && is_behind {

@@ -91,14 +91,13 @@ impl Gate {
             asides.push(format!("{} dated after today, which adds no day", self.future));
         }
         let asides = if asides.is_empty() { String::new() } else { format!(" ({})", asides.join("; ")) };
+        let enough = format!("{} within {} of each other", self.needed, days(settings.window.into()));
         let needs = match (self.tag, self.severity) {
             (_, Some(severity)) if self.is_urgent() => {
                 format!("a rule of {severity} severity needs no repeat")
             }
-            (Tag::Untagged, _) => {
-                format!("an untagged lesson needs {} within {}", self.needed, days(settings.window.into()))
-            }
-            (tag, _) => format!("a {tag} needs {} within {}", self.needed, days(settings.window.into())),
+            (Tag::Untagged, _) => format!("a lesson needs {enough}"),
+            (tag, _) => format!("a {tag} needs {enough}"),
         };
         format!("seen on {}{asides}; {needs}", days(self.days))
     }

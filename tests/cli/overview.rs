@@ -156,3 +156,16 @@ fn a_rule_that_was_just_approved_is_shown_as_neither_broken_nor_proposed_by_its_
     assert_has(&shown, "all before it became a rule");
     assert_lacks(&shown, "proposed by");
 }
+
+#[test]
+fn a_code_repository_is_set_up_before_a_lesson_goes_to_a_file_that_its_agent_does_not_read() {
+    let entry = |day| format!("## 2026-03-0{day}\n\n- Always quote a variable in a shell script.\n\n");
+    let sandbox = Sandbox::committed(&[("LESSONS.md", &(entry(1) + &entry(4))), ("main.c", "int main;\n")]);
+    assert_eq!(sandbox.json(&["status"])["next"]["command"], "lessons init");
+    sandbox.ok(&["init"]);
+    let status = sandbox.json(&["status"]);
+    assert_eq!(
+        [&status["next"]["command"], &status["requests"][0]["target"]],
+        ["lessons review", "AGENTS.md"]
+    );
+}

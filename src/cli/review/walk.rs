@@ -8,7 +8,7 @@ use super::{ask, finding, item};
 use crate::cli::phrases::{self, count};
 use crate::cli::{Console, Exit, Style, console};
 use crate::error::{Error, Result};
-use crate::lesson::{Amendment, Guard, Id};
+use crate::lesson::{Amendment, Guard, Id, Request, Tag};
 use crate::matching::Matcher;
 use crate::ops::decide::{self, Answer};
 use crate::ops::review::{self, Item, Key, Standpoint, Waiting};
@@ -119,6 +119,22 @@ impl Walk<'_, '_> {
                 };
                 heading(self.console, &phrases::proposal(&waiting));
                 item::request(self.console, matcher, &waiting, record, nearby, read);
+                let routes = &self.workspace.config.routes;
+                if waiting.request == Request::Promote
+                    && self.amendment.target.is_none()
+                    && record.tag != Tag::Rule
+                    && waiting.target.as_ref() == Some(&routes.pattern.file)
+                    && routes.pattern.file != routes.rule.file
+                {
+                    self.console.line("");
+                    self.console.paragraph(
+                        0,
+                        Style::Faint.paint(format!(
+                            "No note calls it a rule, so it is offered for {}. For {}, press t.",
+                            routes.pattern.file, routes.rule.file
+                        )),
+                    );
+                }
                 match preview {
                     Ok(preview) => {
                         item::diff(self.console, &preview.rule_diff);

@@ -92,7 +92,8 @@ impl Record {
         let moves = |target: &&Option<String>| **target != self.target || self.written_in.is_some();
         if let Some(target) = amendment.target.as_ref().filter(moves) {
             (self.target, self.written_in) = (target.clone(), None);
-            changed.push(format!("moved to {}", self.place()));
+            let how = if self.is_live() { "moved to" } else { "now meant for" };
+            changed.push(format!("{how} {}", self.place()));
         }
         changed
     }

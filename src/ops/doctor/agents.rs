@@ -7,6 +7,7 @@ use crate::files::{Snapshot, Source};
 use crate::guard::Rule;
 use crate::install::agent::has_needless_claude_md;
 use crate::install::connection::{self, Connection, Vintage};
+use crate::lesson::Checkpoint;
 use crate::lesson::Event;
 use crate::packet::Emitted;
 use crate::workspace::Workspace;
@@ -118,12 +119,14 @@ fn sizes(workspace: &Workspace, agent: Agent, snapshot: &Snapshot) -> Vec<Findin
         _ => Finding::ok("size", gauge.to_string()),
     };
     let (budget, cap) = (workspace.config.packet.budget, agent.client().context_bytes);
-    let message = format!(
-        "a task gets up to {budget} characters of lessons (packet.budget); {} accepts up to {cap} bytes",
-        agent.name()
-    );
+    let message =
+        format!("besides the rule files, a task is sent up to {budget} characters of lessons that fit it");
     let packet = if budget > cap {
-        Finding::warning("size", message, "lower packet.budget in .lessons/config.yaml")
+        Finding::warning(
+            "size",
+            format!("{message}, but {} accepts only {cap} bytes", agent.name()),
+            "lower packet.budget in .lessons/config.yaml",
+        )
     } else {
         Finding::ok("size", message)
     };
@@ -153,12 +156,19 @@ fn hook(workspace: &Workspace, agent: Agent) -> Finding {
 }
 
 fn guards(agent: Agent, snapshot: &Snapshot, is_hooked: bool) -> Option<Finding> {
-    let count = snapshot.records.iter().filter(|record| Rule::is_in_force(record)).count();
+    let in_force = snapshot.records.iter().filter(|record| Rule::is_in_force(record));
+    // One that acts at commits needs nothing of the agent.
+    let count = in_force
+        .filter(|record| agent.can_deny() || !record.checkpoints.contains(&Checkpoint::Commit))
+        .count();
     let fix = "a guard on paths or text can act at commits, with `lessons edit ID --at commit` and `lessons install git`; one on commands cannot";
     Some(match (count, agent.can_deny(), is_hooked) {
         (0, true, true) => Finding::ok("guards", "they would be in force, and no lesson has one"),
         (0, ..) => return None,
-        (_, true, true) => Finding::ok("guards", format!("{count} in force")),
+        (_, true, true) => Finding::ok(
+            "guards",
+            format!("{count} in force, in each session that started since the hook was set"),
+        ),
         (_, true, false) => Finding::problem(
             "guards",
             format!("{count} not in force, since the hook is not set"),
@@ -166,7 +176,10 @@ fn guards(agent: Agent, snapshot: &Snapshot, is_hooked: bool) -> Option<Finding>
         ),
         (_, false, _) => Finding::warning(
             "guards",
-            format!("{count} cannot stop its tool calls, since it does not ask `lessons` before one"),
+            format!(
+                "{count} without effect here, since {} does not ask `lessons` before a tool call",
+                agent.name()
+            ),
             fix,
         ),
     })

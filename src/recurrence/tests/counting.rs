@@ -15,7 +15,7 @@ fn days_count_together_only_within_the_window() {
     assert_eq!(apart.summary(), ["waiting 1 first exact"]);
     assert_eq!(
         apart.candidates()[0].why,
-        "seen on 1 day (1 more too far apart to count); an untagged lesson needs 2 within 60 days"
+        "seen on 1 day (1 more too far apart to count); a lesson needs 2 within 60 days of each other"
     );
     let line = &format!("[HEURISTIC] {EXPORT}");
     assert_eq!(World::of(&[(0, line), (50, line), (100, line)]).summary(), ["waiting 2 first exact exact"]);
