@@ -58,7 +58,7 @@ pub fn neighbour(near: &Neighbour) -> String {
     let doubt = doubt(&near.comparison);
     let style = if doubt.is_none() { Style::Faint } else { Style::Caution };
     let reason = near.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-    let remarks = [format!("{}{reason}", standing(near.status))].into_iter().chain(doubt);
+    let remarks = [format!("{}{reason}", standing(near))].into_iter().chain(doubt);
     format!(
         "{}  {}  {} ({})",
         style.paint(alike(&near.comparison)),
@@ -69,14 +69,15 @@ pub fn neighbour(near: &Neighbour) -> String {
 }
 
 /// How far a lesson has come, where no heading explains it.
-pub fn standing(status: Status) -> &'static str {
-    match status {
+pub fn standing(near: &Neighbour) -> &'static str {
+    match near.status {
         Status::Waiting => "no rule yet",
         Status::Ready => "ready to propose",
         Status::Pending => "proposed",
         Status::Held => "like a rejected lesson",
+        Status::Covered if !near.is_handwritten => "only in notes, but like one of your rules",
         Status::Covered => "in a rule file",
-        Status::Approved | Status::Rejected => status.as_str(),
+        Status::Approved | Status::Rejected => near.status.as_str(),
     }
 }
 

@@ -51,7 +51,7 @@ pub struct Settings {
     /// Make it a check, tested by this script; "" makes it advice again
     #[arg(long, value_name = "SCRIPT", help_heading = "Enforcing it")]
     check: Option<String>,
-    /// Judge it by the outcomes that are recorded under this name; "" detaches it
+    /// Measure it by a test of your own, whose results you give to `lessons outcome NAME`. This stops nothing; "" detaches it
     #[arg(long, value_name = "NAME")]
     guardrail: Option<String>,
     /// Never ask to retire it

@@ -71,7 +71,14 @@ impl Page<'_> {
         let mut facts = vec![("Status", self.status()), ("Tag", format!("{}{severity}", candidate.tag))];
         // A guardrail's lesson never had to recur in notes.
         if record.is_none() || !candidate.sightings.is_empty() {
-            facts.push(("Recurrence", candidate.why.clone()));
+            let is_approved =
+                candidate.status == Status::Approved && candidate.days == candidate.certain_days;
+            let seen = if is_approved {
+                format!("seen on {}", count(candidate.days, "day"))
+            } else {
+                candidate.why.clone()
+            };
+            facts.push(("Recurrence", seen));
         }
         if let Some((record, assessment)) = record.as_ref().zip(assessment.as_ref()) {
             facts.extend(settings(record));
@@ -96,7 +103,13 @@ impl Page<'_> {
             Status::Pending | Status::Held => Style::Caution,
             Status::Waiting | Status::Covered => Style::Strong,
         };
-        let status = style.paint(candidate.status);
+        let status = match (candidate.status, &candidate.repeats) {
+            (Status::Covered, Some(rule)) if rule.id != candidate.id => {
+                style.paint(format!("probably said by your rule {}", rule.id))
+            }
+            (Status::Covered, _) => style.paint("in a rule file, in your own words"),
+            (status, _) => style.paint(status),
+        };
         let Some(record) = record else {
             return status + &target.as_ref().map(|file| format!(", for {file}")).unwrap_or_default();
         };

@@ -127,6 +127,10 @@ fn longest_sections(console: &mut Console<'_>, sections: &[Movable], lists_all: 
         shown = shown.into_iter().filter(|it| is_outermost(it) && !it.is_binding).take(SECTIONS).collect();
     }
     if shown.is_empty() {
+        if !sections.is_empty() {
+            console.line("");
+            console.paragraph(0, "No section is suggested for moving out, as their headings say that they always hold. --all lists them.");
+        }
         return;
     }
     heading(console, "sections", shown.len(), sections.len());
@@ -179,10 +183,13 @@ fn moved(console: &mut Console<'_>, Moved { sections, applied }: &Moved) {
             "That saves {saves} characters on every request. A line under each heading points to its file."
         ),
     );
-    phrases::applied(console, applied);
+    if let rules @ 1.. = sections.iter().map(|guide| guide.section.rules).sum() {
+        console.paragraph(0, format!("That takes {} along, which an agent then sees only if it opens that file. Put back any that must always hold.", count(rules, "rule")));
+    }
     console.warnings(sections.iter().filter(|guide| guide.section.is_binding).map(|guide| {
         format!("\"{}\" reads as if it held for every task, and an agent will now see it only on opening {}; `git revert` brings it back", guide.section.title, guide.to)
     }));
+    phrases::applied(console, applied);
 }
 
 fn longest_rules(console: &mut Console<'_>, rules: &[Measured], most: usize) {

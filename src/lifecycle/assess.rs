@@ -42,6 +42,9 @@ pub struct Assessment {
     /// Which days count, as in "20 days with a note".
     #[serde(skip)]
     pub which_days: &'static str,
+    /// It was seen so seldom before it became a rule that the settings give its threshold.
+    #[serde(skip)]
+    has_least_threshold: bool,
 }
 
 impl Assessment {
@@ -93,25 +96,31 @@ impl Assessment {
         format!("{what}{from}. {failure} is a failure")
     }
 
-    /// The threshold, and what would follow from a rate above or below it.
+    /// The threshold, where it comes from, and what would follow from a rate above or below it.
     pub fn thresholds(&self, record: &Record) -> String {
-        let Self { threshold, decaying_at, inactive_below, .. } = self;
-        let threshold = match self.observed {
-            Observed::Outcomes => format!("{threshold}, from the settings"),
+        let Self { threshold: threshold @ Rate { failures, of }, decaying_at, inactive_below, .. } = self;
+        let source = match self.observed {
+            Observed::Outcomes => "as the settings have it".to_owned(),
+            Observed::Days if self.has_least_threshold => {
+                format!("or {failures} days in {of}, the least that the settings allow")
+            }
             Observed::Days => {
-                format!("{threshold}, its rate before it became a rule or the least that the settings allow")
+                format!("or {failures} days in {of}, since it was seen on {failures} before it became a rule")
             }
         };
-        match record.state() {
-            _ if record.review() == Review::Rejected => String::new(),
-            State::New | State::Inactive => format!("{threshold}. A lesson that fails this often is needed"),
-            State::Active => format!(
-                "{threshold}. Above {decaying_at} it stays active; at that or less, it is in time marked decaying (improving)"
-            ),
+        let part = |rate: &Rate| format!("{}% of that, which is {rate}", rate.failures / failures.max(&1));
+        let outlook = match record.state() {
+            _ if record.review() == Review::Rejected => return String::new(),
+            State::New | State::Inactive => "A lesson that fails this often is needed".to_owned(),
+            State::Active => {
+                format!("To be marked decaying (improving), it must get down to {}", part(decaying_at))
+            }
             State::Decaying => format!(
-                "{threshold}. At this rate it would be active again; below {inactive_below} it could become inactive"
+                "At that rate it would be active again. To end, it must get below {}",
+                part(inactive_below)
             ),
-        }
+        };
+        format!("{threshold}, {source}. {outlook}")
     }
 
     /// The observations that make the recent rate.
@@ -136,11 +145,11 @@ impl Observer<'_> {
         // would take the quoted evidence from before the approval for the latest days.
         let is_past_its_start = observed == Observed::Days && record.state() == State::Decaying;
         let recent = rate(&observations[if is_past_its_start { after(activated) } else { 0 }..]);
+        let before = rate(&observations[..after(activated.or(Some(self.facts.now)))]).failures;
         let threshold = match observed {
             Observed::Outcomes => Rate::per_cent(settings.threshold),
             Observed::Days => {
-                let failures = rate(&observations[..after(activated.or(Some(self.facts.now)))]).failures;
-                Rate { failures: failures.max(settings.least_failures.into()), of: settings.window.into() }
+                Rate { failures: before.max(settings.least_failures.into()), of: settings.window.into() }
             }
         };
         let (unanswered, related) = match observations.get(observations.len() - recent.of) {
@@ -187,6 +196,7 @@ impl Observer<'_> {
         Assessment {
             id: record.id,
             which_days,
+            has_least_threshold: before < threshold.failures,
             observed,
             recent,
             threshold,

@@ -87,7 +87,11 @@ impl Gap<'_> {
             let own = self.id;
             format!("your answer on the likely repeat at {path}:{line} (`lessons link {id} {own}`, or with `--different`)")
         }));
-        let lead = if self.doubt.is_none() { "nothing for you to do; " } else { "" };
+        let lead = if self.doubt.is_none() && !self.at.failed_since_decision {
+            "nothing for you to do; "
+        } else {
+            ""
+        };
         format!("{lead}{goal} needs {}", needs.join(" and "))
     }
 

@@ -115,6 +115,9 @@ pub struct Neighbour {
     /// Where it stands, or was last seen: a path, with `:line` if there is one.
     pub place: Option<String>,
     pub status: Status,
+    /// It is a line that a person wrote in a rule file, and not just like one.
+    #[serde(skip)]
+    pub is_handwritten: bool,
     /// Why it was rejected or retired.
     pub reason: Option<String>,
     #[serde(flatten)]

@@ -126,6 +126,7 @@ impl<'a> Map<'a> {
             text: text.to_owned(),
             place,
             status: self.status(to, &group.gate),
+            is_handwritten: group.standing.is_some(),
             reason: group.record.and_then(|record| record.reason().map(str::to_owned)),
             comparison,
         }

@@ -125,7 +125,7 @@ fn places<'a>(console: &mut Console<'_>, seen: impl Iterator<Item = (Option<Day>
 /// How near it is, what was decided on it, and the signs that it says something else.
 fn standing(near: &Neighbour) -> String {
     let place = near.place.as_ref().map(|place| format!(", at {place}")).unwrap_or_default();
-    let (alike, status) = (phrases::alike(&near.comparison), phrases::standing(near.status));
+    let (alike, status) = (phrases::alike(&near.comparison), phrases::standing(near));
     let mut remarks = vec![Style::Faint.paint(format!("{alike} in words; {status}{place}"))];
     remarks.extend(near.reason.iter().map(|reason| Style::Bad.paint(format!("reason: {reason}"))));
     remarks.extend(phrases::doubt(&near.comparison).map(|doubt| Style::Caution.paint(doubt)));

@@ -9,7 +9,6 @@ use crate::cli::phrases::{self, count};
 use crate::cli::{Console, Exit, Style, console};
 use crate::error::{Error, Result};
 use crate::lesson::{Amendment, Guard, Id, Request, Tag};
-use crate::matching::Matcher;
 use crate::ops::decide::{self, Answer};
 use crate::ops::review::{self, Item, Key, Standpoint, Waiting};
 use crate::ops::tidy;
@@ -64,7 +63,7 @@ pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Conso
         if walk.draft.replace(item.key()) != Some(item.key()) {
             walk.amendment = Amendment::default();
         }
-        walk.show(&standpoint.knowledge.matcher, item, *left);
+        walk.show(&standpoint, item, *left);
         let all = walk.done.len() + left;
         if !walk.settle(item) {
             break;
@@ -95,7 +94,8 @@ fn contents(standpoint: &Standpoint<'_>) -> Result<String> {
 }
 
 impl Walk<'_, '_> {
-    fn show(&mut self, matcher: &Matcher, item: &Item, left: usize) {
+    fn show(&mut self, standpoint: &Standpoint<'_>, item: &Item, left: usize) {
+        let matcher = &standpoint.knowledge.matcher;
         let place = format!("({}/{})", self.done.len() + 1, self.done.len() + left);
         let rule = Style::Faint.paint("─".repeat(console::columns().unwrap_or(80).min(80)));
         let heading = |console: &mut Console<'_>, question: &str| {
@@ -112,8 +112,14 @@ impl Walk<'_, '_> {
                 let preview = review::preview(self.workspace, record.id, &self.amendment, self.by);
                 let Amendment { text, target } = self.amendment.clone();
                 let title = text.unwrap_or_else(|| waiting.title.clone());
+                let early = if standpoint.seen_once.contains(&record.id) {
+                    " to be proposed, but you can approve it now"
+                } else {
+                    ""
+                };
                 let waiting = Waiting {
                     title,
+                    why: format!("{}{early}", waiting.why),
                     target: target.unwrap_or_else(|| waiting.target.clone()),
                     ..waiting.clone()
                 };

@@ -134,7 +134,7 @@ pub fn unfiled(workspace: &Workspace) -> Finding {
     let Some(oldest) = filings.iter().map(|filing| workspace.env.day_of(filing.since)).min() else {
         return Finding::ok(
             "ledger",
-            "no event, such as a lesson sent or an act stopped, waits to be committed",
+            "this is the record of what the hooks send and stop; none of it waits to be committed",
         );
     };
     let count: usize = filings.iter().map(|filing| filing.events).sum();
