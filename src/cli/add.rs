@@ -7,8 +7,8 @@ use crate::ops::add;
 
 /// Add a rule of your own, in one commit
 ///
-/// It goes into the rule file at once, with no need to recur first. If that file already says it, no
-/// second copy is added.
+/// It goes into the rule file at once, with no need to recur first. If a rule there has these very words,
+/// no second copy is added, and the flags apply to that rule. One in other words gets a warning.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  lessons add \"Use pnpm, not npm\" --deny-command 'npm install'\n  lessons -g add \"Answer in short sentences\""

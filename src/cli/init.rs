@@ -115,7 +115,8 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
             installed.applied.files.iter().map(String::as_str).partition(|file| Some(*file) == local_file);
         console.paragraph(0, format!("{verb} {}, with no commit, in {}", agent.name(), shared.join(", ")));
         for file in local {
-            console.paragraph(2, format!("{file} does the same for a session in a subfolder."));
+            console
+                .paragraph(2, format!("{file} repeats that for sessions in a subfolder; it is yours alone."));
         }
         phrases::steps_left(console, &installed.next);
         console.warnings(&installed.applied.warnings);
@@ -127,7 +128,7 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
     {
         console.paragraph(
             0,
-            "Those files have the agent call `lessons` with each task, and let it run `lessons note` and the like without asking. If your team has `lessons` too, commit those that Git does not ignore.",
+            "Those files have the agent call `lessons` with each task, and let it run `lessons note` and the like without asking. If your team has `lessons` too, commit the shared ones that Git does not ignore.",
         );
     }
     for agent in &begun.initialised.unconnected {

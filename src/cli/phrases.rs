@@ -89,8 +89,8 @@ pub fn alike(comparison: &Comparison) -> String {
 /// What speaks against two wordings being one lesson. Where they have little in common, that needs no saying.
 pub fn doubt(comparison: &Comparison) -> Option<String> {
     let lead = match comparison.relation {
-        Some(Relation::Conflict) => "they may disagree",
-        _ if comparison.score >= ALIKE => "they may differ",
+        Some(Relation::Conflict) => "check that they agree",
+        _ if comparison.score >= ALIKE => "check that they are about one thing",
         _ => return None,
     };
     (!comparison.warnings.is_empty()).then(|| format!("{lead} ({})", comparison.warnings.join("; ")))
@@ -154,7 +154,7 @@ pub fn decided(console: &mut Console<'_>, decided: &Decided) {
             }
         };
         let what = style.paint(if decided.applied.dry_run { would } else { done });
-        console.line(format!("{what}: {}  {}", Style::Id.paint(lesson.id), lesson.title));
+        console.paragraph(0, format!("{what}: {}  {}", Style::Id.paint(lesson.id), lesson.title));
     }
     if let Some(guarding) = &decided.guarding {
         super::settings::guarding(console, &guarding.does, &guarding.past);

@@ -125,7 +125,7 @@ impl Page<'_> {
             (None, _) if step.action == Action::Declared => " as a declared guardrail".to_owned(),
             // Its line may be older than the repository, and then counts from before the first note.
             (None, day) if record.written_in.is_some() => {
-                format!(" as a line of your own, counted from {day}")
+                format!(" as a line of your own, counted from {day} (its commit, or the start of the notes)")
             }
             (None, day) => format!(" on {day}"),
         });

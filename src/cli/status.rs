@@ -218,9 +218,13 @@ fn state(trend: &Trend, most: usize, ready: usize) -> Vec<String> {
     ]
 }
 
-fn trouble(console: &mut Console<'_>, Trouble { id, text, stage, days, last_seen, command }: &Trouble) {
+fn trouble(
+    console: &mut Console<'_>,
+    Trouble { id, text, stage, days, unconfirmed_days, last_seen, command }: &Trouble,
+) {
     let days = count(*days, "day");
     let what = match stage {
+        Stage::New if *unconfirmed_days > 0 => format!("no rule yet, probably seen on {days}"),
         Stage::New => format!("no rule yet, seen on {days}"),
         Stage::Approved => format!("approved, and broken on {days} since"),
         Stage::HandWritten => format!("your own rule, broken on {days}"),

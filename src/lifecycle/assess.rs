@@ -108,12 +108,15 @@ impl Assessment {
                 format!("or {failures} days in {of}, since it was seen on {failures} before it became a rule")
             }
         };
-        let part = |rate: &Rate| format!("{}% of that, which is {rate}", rate.failures / failures.max(&1));
+        let part = |rate: &Rate| format!("{}% of it ({rate})", rate.failures / failures.max(&1));
         let outlook = match record.state() {
             _ if record.review() == Review::Rejected => return String::new(),
             State::New | State::Inactive => "A lesson that fails this often is needed".to_owned(),
             State::Active => {
-                format!("To be marked decaying (improving), it must get down to {}", part(decaying_at))
+                format!(
+                    "It is only a yardstick: a rule that gets down to {} is marked decaying, which means improving",
+                    part(decaying_at)
+                )
             }
             State::Decaying => format!(
                 "At that rate it would be active again. To end, it must get below {}",

@@ -137,7 +137,7 @@ impl Status {
         } else if !requests.is_empty() {
             next("review", "decides each with one key")
         } else if !findings.is_empty() {
-            next("review", "shows what to do about each rule, as a diff")
+            next("review", "shows each finding, and its remedy as a diff")
         } else if !self.due.is_empty() {
             next("maintain", "commits what is due")
         } else if !self.set_up {

@@ -32,6 +32,8 @@ pub struct Trouble {
     pub stage: Stage,
     /// For a rule in force, only the days since then.
     pub days: usize,
+    /// How many of them rest on like words alone.
+    pub unconfirmed_days: usize,
     pub last_seen: Day,
     pub command: String,
 }
@@ -53,6 +55,7 @@ pub fn find(survey: &Survey<'_>, active: &Active, agenda: &Agenda, config: &Conf
             text: text.clone(),
             stage,
             days: days.len(),
+            unconfirmed_days: 0,
             last_seen: *days.last()?,
             command: format!("lessons {command}"),
         })
@@ -68,7 +71,12 @@ pub fn find(survey: &Survey<'_>, active: &Active, agenda: &Agenda, config: &Conf
         match (candidate.status, candidate.repeats.as_deref()) {
             _ if days.len() < 2 => None,
             (Status::Ready | Status::Pending | Status::Waiting, _) => {
+                let is_certain = |day: &&Day| {
+                    candidate.sightings.iter().any(|seen| seen.day == Some(**day) && seen.link.is_certain())
+                };
+                let unconfirmed_days = days.len() - days.iter().filter(is_certain).count();
                 trouble(candidate.id, &candidate.text, Stage::New, days)
+                    .map(|it| Trouble { unconfirmed_days, ..it })
             }
             (Status::Covered, Some(rule)) if !assessed.contains(&rule.id) => {
                 trouble(rule.id, &rule.text, Stage::HandWritten, days)

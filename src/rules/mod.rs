@@ -82,16 +82,30 @@ impl Rules {
         self.files.iter().find(|file| file.path == path)
     }
 
+    /// A committed rule that every task loads, and that has `text` as one of its several sentences.
+    pub fn line_with_sentence(&self, text: &str) -> Option<&Written> {
+        let id = Id::of(text);
+        let has_it =
+            |it: &&Written| it.is_committed && it.passage.text.split(". ").any(|part| Id::of(part) == id);
+        self.always_loaded()
+            .filter(has_it)
+            .min_by_key(|it| it.passage.text.len())
+            .filter(|it| it.passage.id != id)
+    }
+
+    fn always_loaded(&self) -> impl Iterator<Item = &Written> {
+        self.written().filter(|it| self.file(&it.path).is_some_and(File::is_always_loaded))
+    }
+
     /// Another passage that every task loads, and that says `text` too, whole or in one of its sentences.
     pub fn line_like(&self, text: &str, matcher: &Matcher) -> Option<&Written> {
-        let (wanted, always) =
-            (matcher.profile(text), self.files.iter().filter(|file| file.is_always_loaded()));
+        let wanted = matcher.profile(text);
         let says_it = |it: &&Written| {
             let mut parts = it.passage.text.split(". ").chain([&*it.passage.text]);
             it.passage.id != wanted.id()
                 && parts.any(|part| matcher.compare(&wanted, &matcher.profile(part)).is_repeat())
         };
-        always.flat_map(|file| &file.written).filter(|it| it.passage.form != Form::Command).find(says_it)
+        self.always_loaded().find(says_it)
     }
 
     /// The line of a record.

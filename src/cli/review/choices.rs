@@ -61,7 +61,9 @@ pub fn for_request(waiting: &Waiting, record: &Record, nearby: &[Neighbour]) -> 
         ));
     }
     let verdict = |b, same| Act::Verdict { a: record.id, b, same };
-    if let Some(near) = nearby.first().filter(|near| near.comparison.warnings.is_empty()) {
+    if let Some(near) =
+        nearby.first().filter(|near| near.comparison.warnings.is_empty() || near.status == Status::Covered)
+    {
         choices.push(choice(
             'm',
             "same as nearby",

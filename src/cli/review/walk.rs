@@ -53,9 +53,17 @@ pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Conso
     console.paragraph(0, format!("To decide: {}.", contents(&standpoint)?));
     let marked =
         if console.colour { Style::Differing.paint("marked words") } else { "words in {braces}".to_owned() };
+    if matches!(next, Some((Item::Request { .. }, _))) {
+        console.paragraph(
+            0,
+            "A lesson becomes a rule in the words shown, so press e to reword one that cannot stand alone.",
+        );
+    }
     console.paragraph(
         0,
-        format!("A lesson becomes a rule in the words shown, so press e to reword one that gives no advice. Where two wordings are compared, {marked} are those that differ. The key ? explains every key."),
+        format!(
+            "Where two wordings are compared, {marked} are those that differ. The key ? explains every key."
+        ),
     );
     let (done, tally, amendment) = Default::default();
     let mut walk = Walk { workspace, by, console, done, tally, draft: None, amendment };

@@ -165,10 +165,9 @@ fn guards(agent: Agent, snapshot: &Snapshot, is_hooked: bool) -> Option<Finding>
     Some(match (count, agent.can_deny(), is_hooked) {
         (0, true, true) => Finding::ok("guards", "they would be in force, and no lesson has one"),
         (0, ..) => return None,
-        (_, true, true) => Finding::ok(
-            "guards",
-            format!("{count} in force, in each session that started since the hook was set"),
-        ),
+        (_, true, true) => {
+            Finding::ok("guards", format!("{count} approved, and in force whenever the agent runs the hook"))
+        }
         (_, true, false) => Finding::problem(
             "guards",
             format!("{count} not in force, since the hook is not set"),

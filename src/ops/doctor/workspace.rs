@@ -139,15 +139,17 @@ pub fn unfiled(workspace: &Workspace) -> Finding {
     };
     let count: usize = filings.iter().map(|filing| filing.events).sum();
     let message = format!(
-        "{count} event{} (such as an answer, or a lesson sent with a task) only in this clone, since {}",
+        "{count} event{} (such as an answer, or a lesson sent with a task) not committed yet, the first of {}",
         wording::plural(count),
         dated(workspace, oldest)
     );
     match (age(workspace, oldest) > UNFILED_DAYS, workspace.config.review) {
         _ if !workspace.config.ledger.daily => {
-            Finding::ok("ledger", message + "; that needs nothing from you, as events count where they are")
+            Finding::ok("ledger", message + "; nothing to do, as they are counted all the same")
         }
-        (false, _) => Finding::ok("ledger", message + "; that needs nothing from you yet"),
+        (false, _) => {
+            Finding::ok("ledger", message + "; nothing to do yet, as they are counted all the same")
+        }
         (true, crate::config::ReviewMode::Local) => {
             Finding::warning("ledger", message, "run `lessons maintain` on the default branch, daily")
         }

@@ -22,7 +22,7 @@ fn a_working_set_up_has_no_finding() {
         "it reads AGENTS.md",
         "the last is of 2026-03-09 (yesterday)",
         "the last was on 2026-03-10",
-        "1 event (such as an answer, or a lesson sent with a task) only in this clone",
+        "1 event (such as an answer, or a lesson sent with a task) not committed yet",
         "No problems.",
     ] {
         assert_has(&said, part);

@@ -249,13 +249,17 @@ fn a_sentence_is_listed_to_be_moved_only_if_it_is_its_whole_paragraph() {
 }
 
 #[test]
-fn adding_a_sentence_of_a_longer_rule_names_that_rule() {
-    let sandbox = Sandbox::committed(&[("AGENTS.md", "- Rebase on main first. **Never squash-merge.**\n")]);
-    assert_has(
-        &sandbox.run(&["add", "Never squash-merge"]).exits(0).stderr,
-        "AGENTS.md:1 seems to say this already",
-    );
-    assert_lacks(&sandbox.run(&["add", "Keep commits small"]).exits(0).stderr, "already");
+fn adding_a_sentence_of_a_longer_rule_guards_that_rule_and_a_near_copy_warns() {
+    let rules =
+        "- Rebase on main first. **Never squash-merge.**\n- Always quote shell variables in scripts.\n";
+    let sandbox = Sandbox::committed(&[("AGENTS.md", rules)]);
+    let added = sandbox.run(&["add", "Never squash-merge", "--deny-command", "git merge --squash"]).exits(0);
+    assert_has(&added.stderr, "AGENTS.md:1 already says this");
+    assert_eq!(sandbox.read("AGENTS.md"), rules);
+    sandbox.run(&["enforce", "--command", "git merge --squash topic"]).exits(1);
+    let add = |text| sandbox.run(&["add", text]).exits(0).stderr;
+    assert_has(&add("Quote shell variables in every script"), "AGENTS.md:2 seems to say this already");
+    assert_lacks(&add("Keep commits small"), "already");
 }
 
 #[test]
@@ -282,6 +286,7 @@ fn a_new_rule_for_some_paths_is_told_how_to_stay_out_of_the_file() {
     let add = |text, more: &[&str]| {
         sandbox.run(&[&["add", text, "--path", "api/**"], more].concat()).exits(0).stderr
     };
-    assert_has(&add("Answer in JSON", &[]), "--to packet");
+    assert_has(&add("Answer in JSON", &[]), "a narrower place");
+    assert_eq!(findings(&sandbox, "narrow").iter().filter(|it| it["text"] == "Answer in JSON").count(), 1);
     assert_eq!(add("Log each refusal", &["--to", "packet"]), "");
 }
