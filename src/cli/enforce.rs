@@ -95,7 +95,7 @@ fn verdict(console: &mut Console<'_>, tried: &Tried) {
             count(tried.in_force, "guard")
         ));
         if tried.in_force > 0 {
-            console.hint("if it should be stopped, run `lessons edit ID` with a --deny flag for each spelling of the act");
+            console.hint("if it should be stopped, run `lessons edit ID` with a --deny flag for every spelling, old and new");
         }
     }
 }

@@ -95,6 +95,15 @@ pub(super) fn guarding(
 ) -> Result<Option<Guarding>> {
     let workspace = writer.workspace;
     let [old, does] = [before, after].map(|record| Rule::of(record, workspace.is_personal).describe());
+    let dropped: Vec<_> =
+        patterns(&before.guard).filter(|old| patterns(&after.guard).all(|new| new != *old)).collect();
+    if !dropped.is_empty() && !after.guard.is_empty() && !edits.guard.lift {
+        let dropped: Vec<_> = dropped.iter().map(|pattern| format!("`{pattern}`")).collect();
+        writer.warnings.push(format!(
+            "the guard no longer has {}, since a flag replaces the earlier patterns of its kind; to keep one, give it again",
+            dropped.join(", ")
+        ));
+    }
     let is_tried = !after.guard.is_empty() && (old != does || edits.guard.try_on_sessions);
     let past = is_tried.then(|| trial::past(workspace, after, edits.guard.try_on_sessions)).transpose()?;
     if is_tried && Rule::of(after, workspace.is_personal).guards_at(Checkpoint::Tool) {
@@ -112,6 +121,10 @@ pub(super) fn guarding(
         }));
     }
     Ok((old != does || is_tried).then(|| Guarding { does, past: past.unwrap_or_default() }))
+}
+
+fn patterns(guard: &Guard) -> impl Iterator<Item = &String> {
+    guard.commands.iter().chain(&guard.paths).chain(&guard.text)
 }
 
 fn set_guard(record: &mut Record, edits: &GuardEdits) -> Result<Option<String>> {

@@ -191,3 +191,12 @@ fn a_new_guard_is_tried_on_the_past() {
     );
     assert_has(&sandbox.ok(&["enforce", "--command", "echo debugger"]), "Allowed");
 }
+
+#[test]
+fn an_edit_that_drops_a_pattern_says_so() {
+    let sandbox = Sandbox::new();
+    let id = sandbox.added("Use pnpm", &["--deny-command", "npm install"]);
+    let edit = |flags: &[&str]| sandbox.run(&[&["edit", &id], flags].concat()).exits(0).stderr;
+    assert!(!edit(&["--deny-command", "npm install", "--deny-command", "npm i"]).contains("no longer"));
+    assert_has(&edit(&["--deny-command", "npm i"]), "the guard no longer has `npm install`");
+}
