@@ -3,6 +3,7 @@
 mod ask;
 mod choices;
 mod finding;
+mod frame;
 mod item;
 mod walk;
 

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::cli::{Console, Style, phrases};
-use crate::lesson::{Day, Evidence, Link, Record, Request};
+use crate::config::routes::Routes;
+use crate::lesson::{Day, Evidence, Link, Record, Request, Tag};
 use crate::matching::Matcher;
 use crate::ops::review::Waiting;
 use crate::plan::diff::Diff;
@@ -142,4 +143,19 @@ fn against(console: &Console<'_>, matcher: &Matcher, text: &str, other: &str) ->
         done = end;
     }
     marked + &text[done..]
+}
+
+/// Why a lesson is offered for the file of habits, which would otherwise come as a surprise.
+pub fn route(console: &mut Console<'_>, waiting: &Waiting, record: &Record, routes: &Routes) {
+    let (habits, rules) = (&routes.pattern.file, &routes.rule.file);
+    let is_for_habits = waiting.target.as_ref() == Some(habits) && habits != rules;
+    if is_for_habits && waiting.request == Request::Promote && record.tag != Tag::Rule {
+        console.line("");
+        console.paragraph(
+            0,
+            Style::Faint.paint(format!(
+                "No note calls it a rule, so it is offered for {habits}. For {rules}, press t."
+            )),
+        );
+    }
 }

@@ -1,14 +1,12 @@
 //! The walk: show an item, take a key, save the answer, and look again at what is left.
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::choices::{self, Act, choice};
-use super::{ask, finding, item};
-use crate::cli::phrases::{self, count};
-use crate::cli::{Console, Exit, Style, console};
+use super::{ask, finding, frame, item};
+use crate::cli::{Console, Exit, Style, console, phrases};
 use crate::error::{Error, Result};
-use crate::lesson::{Amendment, Guard, Id, Request, Tag};
+use crate::lesson::{Amendment, Guard, Id};
 use crate::ops::decide::{self, Answer};
 use crate::ops::review::{self, Item, Key, Standpoint, Waiting};
 use crate::ops::tidy;
@@ -50,21 +48,7 @@ pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Conso
     }
     // Better refused now than after the first answer has been thought through.
     workspace.operator(by)?;
-    console.paragraph(0, format!("To decide: {}.", contents(&standpoint)?));
-    let marked =
-        if console.colour { Style::Differing.paint("marked words") } else { "words in {braces}".to_owned() };
-    if matches!(next, Some((Item::Request { .. }, _))) {
-        console.paragraph(
-            0,
-            "A lesson becomes a rule in the words shown, so press e to reword one that cannot stand alone.",
-        );
-    }
-    console.paragraph(
-        0,
-        format!(
-            "Where two wordings are compared, {marked} are those that differ. The key ? explains every key."
-        ),
-    );
+    frame::opening(console, &standpoint)?;
     let (done, tally, amendment) = Default::default();
     let mut walk = Walk { workspace, by, console, done, tally, draft: None, amendment };
     while let Some((item, left)) = &next {
@@ -81,24 +65,12 @@ pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Conso
         standpoint = Standpoint { seen_once: standpoint.seen_once, ..Standpoint::load(workspace)? };
         let expected = all - walk.done.len();
         next = standpoint.first(|key| !walk.done.contains(&key))?;
-        walk.explain_count(expected, next.as_ref().map_or(0, |(_, left)| *left));
+        frame::explain_count(walk.console, expected, next.as_ref().map_or(0, |(_, left)| *left));
     }
     let again = if standpoint.seen_once.is_empty() { "lessons review" } else { "lessons review --once" };
-    walk.sum_up(next.map_or(0, |(_, left)| left), again);
+    let left = next.map_or(0, |(_, left)| left) + walk.tally.get(SKIPPED).unwrap_or(&0);
+    frame::closing(walk.console, &walk.tally, (!workspace.dry_run).then_some(left), again);
     Ok(Exit::Done)
-}
-
-/// Such as "3 proposals, 1 finding about your rules".
-fn contents(standpoint: &Standpoint<'_>) -> Result<String> {
-    let survey = standpoint.survey();
-    let agenda = standpoint.agenda(&survey, &standpoint.in_force(&survey)?);
-    let kinds = [
-        (agenda.requests.len(), "proposal", ""),
-        (agenda.findings.len(), "finding", " about your rules"),
-        (agenda.questions.len(), "pair", " that may be one lesson"),
-    ];
-    let present = kinds.into_iter().filter(|(number, ..)| *number > 0);
-    Ok(present.map(|(number, noun, rest)| count(number, noun) + rest).collect::<Vec<_>>().join(", "))
 }
 
 impl Walk<'_, '_> {
@@ -133,21 +105,8 @@ impl Walk<'_, '_> {
                 };
                 heading(self.console, &phrases::proposal(&waiting));
                 item::request(self.console, matcher, &waiting, record, nearby, read);
-                let routes = &self.workspace.config.routes;
-                if waiting.request == Request::Promote
-                    && self.amendment.target.is_none()
-                    && record.tag != Tag::Rule
-                    && waiting.target.as_ref() == Some(&routes.pattern.file)
-                    && routes.pattern.file != routes.rule.file
-                {
-                    self.console.line("");
-                    self.console.paragraph(
-                        0,
-                        Style::Faint.paint(format!(
-                            "No note calls it a rule, so it is offered for {}. For {}, press t.",
-                            routes.pattern.file, routes.rule.file
-                        )),
-                    );
+                if self.amendment.target.is_none() {
+                    item::route(self.console, &waiting, record, &self.workspace.config.routes);
                 }
                 match preview {
                     Ok(preview) => {
@@ -168,16 +127,6 @@ impl Walk<'_, '_> {
             }
         }
         self.console.line("");
-    }
-
-    /// An answer can settle other items or bring new ones up, and the counter then jumps.
-    fn explain_count(&mut self, expected: usize, left: usize) {
-        let remark = match left.cmp(&expected) {
-            Ordering::Equal => return,
-            Ordering::Less => format!("That also settled {}.", count(expected - left, "open item")),
-            Ordering::Greater => format!("That brought up {}.", count(left - expected, "new item")),
-        };
-        self.console.line(Style::Faint.paint(remark));
     }
 
     /// Takes keys until something happens. `false` means quit.
@@ -335,18 +284,5 @@ impl Walk<'_, '_> {
         if error.hints.iter().any(|hint| hint.contains("--to")) {
             self.console.hint("here, the key `t` does what --to does");
         }
-    }
-
-    fn sum_up(&mut self, left: usize, again: &str) {
-        let tally: Vec<_> = self.tally.iter().map(|(how, times)| format!("{times} {how}")).collect();
-        let tally = if tally.is_empty() { "Nothing decided".to_owned() } else { tally.join(", ") };
-        let left = left + self.tally.get(SKIPPED).unwrap_or(&0);
-        let rest = match left {
-            _ if self.workspace.dry_run => "It was a dry run, so nothing was saved.".to_owned(),
-            0 => "That was all.".to_owned(),
-            _ => format!("{} left for the next `{again}`.", count(left, "item")),
-        };
-        self.console.line("");
-        self.console.paragraph(0, format!("{}. {rest}", Style::Strong.paint(tally)));
     }
 }
