@@ -164,8 +164,8 @@ impl<'a> Console<'a> {
     /// A message, on stderr.
     pub fn say(&mut self, text: impl AsRef<str>) {
         self.flush();
-        // There is nowhere left to report a failure to report.
-        let _ = writeln!(self.err, "{}", render(text.as_ref(), self.colour_err));
+        // One write, so that nothing comes between the line and its end. A failure has nowhere to be reported.
+        let _ = self.err.write_all((render(text.as_ref(), self.colour_err) + "\n").as_bytes());
     }
 
     pub fn hint(&mut self, text: impl Display) {

@@ -126,10 +126,11 @@ fn summary(console: &mut Console<'_>, begun: &Begun, status: Option<&Status>) {
         .iter()
         .any(|it| !it.installed.applied.dry_run && !it.installed.applied.files.is_empty())
     {
-        console.paragraph(
-            0,
-            "Those files have the agent call `lessons` with each task, and let it run `lessons note` and the like without asking. If your team has `lessons` too, commit the shared ones that Git does not ignore.",
-        );
+        // A warning has said so where Git ignores them.
+        let can_be_shared = begun.connected.iter().any(|it| it.installed.applied.warnings.is_empty());
+        let share =
+            if can_be_shared { " If your team has `lessons` too, commit the shared ones." } else { "" };
+        console.paragraph(0, format!("Those files have the agent call `lessons` with each task, and let it run `lessons note` and the like without asking.{share}"));
     }
     for agent in &begun.initialised.unconnected {
         console.line(format!("{} is not connected; `lessons install {agent}` does that.", agent.name()));

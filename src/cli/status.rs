@@ -134,7 +134,7 @@ pub fn outlook(console: &mut Console<'_>, status: &Status) {
             };
             let others = match status.noted - status.too_few_days {
                 0 => String::new(),
-                others => format!(" (besides {others} decided, or in a rule file already)"),
+                others => format!(" (`lessons scan` lists them, and the other {others})"),
             };
             format!(
                 "Seen on too few days to be proposed: {}{others}.{mend}",
@@ -246,14 +246,18 @@ fn gauge(gauge: &Gauge, is_used: bool) -> Vec<String> {
         _ => (Style::Plain, ""),
     };
     let how = match path {
-        _ if !is_used => ", if you use it",
         None => " (with its memory files)",
         Some(_) if gauge.counts_emoji_twice => " (an emoji counts twice)",
         Some(_) => "",
     };
+    let doubt = if is_used { "" } else { ", if you use it" };
     vec![
         path.clone().unwrap_or_else(|| "all it loads".to_owned()),
         style.paint(format!("{:>3.0}%", (gauge.share() * 100.0).ceil())),
-        format!("{} of the {} {unit} that {agent} reads{how}{over}", thousands(*used), thousands(*cap)),
+        format!(
+            "{} of the {} {unit} that {agent} reads{how}{doubt}{over}",
+            thousands(*used),
+            thousands(*cap)
+        ),
     ]
 }

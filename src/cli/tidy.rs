@@ -183,9 +183,7 @@ fn moved(console: &mut Console<'_>, Moved { sections, applied }: &Moved) {
             "That saves {saves} characters on every request. A line under each heading points to its file."
         ),
     );
-    if let rules @ 1.. = sections.iter().map(|guide| guide.section.rules).sum() {
-        console.paragraph(0, format!("That takes {} along, which an agent then sees only if it opens that file. If one must always hold, copy its line back by hand.", count(rules, "rule")));
-    }
+    console.paragraph(0, "An agent then sees that text only if it opens the file. If a line of it must always hold, copy that back by hand.");
     console.warnings(sections.iter().filter(|guide| guide.section.is_binding).map(|guide| {
         format!("\"{}\" reads as if it held for every task, and an agent will now see it only on opening {}; `git revert` brings it back", guide.section.title, guide.to)
     }));

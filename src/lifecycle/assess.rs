@@ -84,13 +84,17 @@ impl Assessment {
     pub fn measure(&self, record: &Record) -> String {
         let (what, failure) = match self.observed {
             Observed::Days if self.which_days == DAYS_OF_USE => (
-                "the days of use, when it fitted a task or a reader saw the sessions",
+                "the latest days of use, when it fitted a task or a reader saw the sessions",
                 "A day with this mistake",
             ),
-            Observed::Days => ("the days that have any note", "A day whose note repeats this mistake"),
-            Observed::Outcomes if record.guardrail.is_some() => ("the outcomes of its guardrail", "A `fail`"),
-            Observed::Outcomes if record.guard.is_empty() => ("the runs of its check", "A violation"),
-            Observed::Outcomes => ("the runs in which an agent used tools", "A run in which the guard fired"),
+            Observed::Days => ("the latest days that have any note", "A day whose note repeats this mistake"),
+            Observed::Outcomes if record.guardrail.is_some() => {
+                ("the latest outcomes of its guardrail", "A `fail`")
+            }
+            Observed::Outcomes if record.guard.is_empty() => ("the latest runs of its check", "A violation"),
+            Observed::Outcomes => {
+                ("the latest runs in which an agent used tools", "A run in which the guard fired")
+            }
         };
         let from = self.window().first().map(|first| format!(", from {} on", first.day)).unwrap_or_default();
         format!("{what}{from}. {failure} is a failure")
@@ -114,7 +118,7 @@ impl Assessment {
             State::New | State::Inactive => "A lesson that fails this often is needed".to_owned(),
             State::Active => {
                 format!(
-                    "It is only a yardstick: a rule that gets down to {} is marked decaying, which means improving",
+                    "It is only a yardstick: a rule that keeps to {} for long enough is marked decaying, which means improving",
                     part(decaying_at)
                 )
             }

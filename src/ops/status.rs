@@ -145,13 +145,13 @@ impl Status {
         } else if self.too_few_days > 0 && self.states.iter().all(|trend| trend.count == 0) {
             next("review --once", "offers the strongest lessons as rules all the same")
         } else if self.agenda.asks_about_a_repeat() {
-            next("review", "answers each question with one key")
+            next("review", "answers each \"Same or different?\" with one key")
         } else if let Some(debt) = self.debt.first() {
             next(&format!("show {}", debt.id), "lists the repeats; reword it, or give it a guard")
         } else if self.sizes.iter().any(Gauge::is_over) {
             next("tidy", "shows how to shorten the file that is cut off")
         } else if !questions.is_empty() {
-            next("review", "answers each question with one key")
+            next("review", "answers each \"Same or different?\" with one key")
         } else if self.unread.characters > 0 {
             next("reflect", "has your agent read the notes, and find repeats in other words")
         } else if self.noted == 0 {

@@ -366,6 +366,6 @@ fn show_says_where_a_threshold_comes_from() {
     assert_has(&sandbox.ok(&["show", &noted]), "10%, or 2 days in 20, since it was seen on 2 before");
     assert_has(
         &sandbox.ok(&["show", &added]),
-        "the least that the settings allow. It is only a yardstick: a rule that gets down to 70% of it (7%)",
+        "the least that the settings allow. It is only a yardstick: a rule that keeps to 70% of it (7%)",
     );
 }

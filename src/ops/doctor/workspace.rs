@@ -134,7 +134,7 @@ pub fn unfiled(workspace: &Workspace) -> Finding {
     let Some(oldest) = filings.iter().map(|filing| workspace.env.day_of(filing.since)).min() else {
         return Finding::ok(
             "ledger",
-            "this is the record of what the hooks send and stop; none of it waits to be committed",
+            "nothing to commit to .lessons/ledger/, the log of lessons sent and acts stopped",
         );
     };
     let count: usize = filings.iter().map(|filing| filing.events).sum();
