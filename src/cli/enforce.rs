@@ -95,7 +95,9 @@ fn verdict(console: &mut Console<'_>, tried: &Tried) {
             count(tried.in_force, "guard")
         ));
         if tried.in_force > 0 {
-            console.hint("if it should be stopped, run `lessons edit ID` with a --deny flag for every spelling, old and new");
+            console.hint(
+                "a guard stops only what its patterns spell; `lessons help edit` says how to give it more",
+            );
         }
     }
 }

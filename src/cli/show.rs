@@ -4,7 +4,7 @@ use super::phrases::{self, count};
 use super::{Console, Context, Exit, Style};
 use crate::error::Result;
 use crate::guard::Rule;
-use crate::lesson::{Action, Day, Id, Link, Record, Review};
+use crate::lesson::{Action, Day, Id, Link, Record, Review, Tag};
 use crate::lifecycle::{Assessment, Lapse};
 use crate::ops::show::{self, Owed, Shown};
 use crate::recurrence::{Seen, Status};
@@ -68,7 +68,9 @@ impl Page<'_> {
     fn facts(&self) -> Vec<(&'static str, String)> {
         let Shown { candidate, record, assessment, debt, next, .. } = self.shown;
         let severity = candidate.severity.map(|it| format!(", {it} severity")).unwrap_or_default();
-        let mut facts = vec![("Status", self.status()), ("Tag", format!("{}{severity}", candidate.tag))];
+        let is_plain = candidate.tag == Tag::Untagged && severity.is_empty();
+        let tag = if is_plain { String::new() } else { format!("{}{severity}", candidate.tag) };
+        let mut facts = vec![("Status", self.status()), ("Tag", tag)];
         // A guardrail's lesson never had to recur in notes.
         if record.is_none() || !candidate.sightings.is_empty() {
             let is_approved =

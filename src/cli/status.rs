@@ -134,7 +134,7 @@ pub fn outlook(console: &mut Console<'_>, status: &Status) {
             };
             let others = match status.noted - status.too_few_days {
                 0 => String::new(),
-                others => format!(" (`lessons scan` lists them, and the other {others})"),
+                _ => format!(" (`lessons scan` shows how all {} stand)", status.noted),
             };
             format!(
                 "Seen on too few days to be proposed: {}{others}.{mend}",
@@ -202,7 +202,8 @@ fn state(trend: &Trend, most: usize, ready: usize) -> Vec<String> {
     const BARS: [char; 8] = ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
     let bars: String = trend.weeks.iter().map(|count| BARS[(count * 7).div_ceil(most.max(1))]).collect();
     let change = (trend.change() != 0).then(|| format!("{:+} this week", trend.change()));
-    let ready = (trend.state == State::New && ready > 0).then(|| format!("{ready} more ready for review"));
+    let ready =
+        (trend.state == State::New && ready > 0).then(|| format!("{ready} in the notes can be proposed"));
     let (style, width) = (Style::of(trend.state), thousands(most).len());
     let meaning = match trend.state {
         State::New => "proposed",

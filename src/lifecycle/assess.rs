@@ -42,9 +42,6 @@ pub struct Assessment {
     /// Which days count, as in "20 days with a note".
     #[serde(skip)]
     pub which_days: &'static str,
-    /// It was seen so seldom before it became a rule that the settings give its threshold.
-    #[serde(skip)]
-    has_least_threshold: bool,
 }
 
 impl Assessment {
@@ -100,34 +97,21 @@ impl Assessment {
         format!("{what}{from}. {failure} is a failure")
     }
 
-    /// The threshold, where it comes from, and what would follow from a rate above or below it.
+    /// The threshold, and what it does in the lesson's present state.
     pub fn thresholds(&self, record: &Record) -> String {
-        let Self { threshold: threshold @ Rate { failures, of }, decaying_at, inactive_below, .. } = self;
-        let source = match self.observed {
-            Observed::Outcomes => "as the settings have it".to_owned(),
-            Observed::Days if self.has_least_threshold => {
-                format!("or {failures} days in {of}, the least that the settings allow")
-            }
-            Observed::Days => {
-                format!("or {failures} days in {of}, since it was seen on {failures} before it became a rule")
-            }
-        };
-        let part = |rate: &Rate| format!("{}% of it ({rate})", rate.failures / failures.max(&1));
-        let outlook = match record.state() {
+        let effect = match record.state() {
             _ if record.review() == Review::Rejected => return String::new(),
             State::New | State::Inactive => "A lesson that fails this often is needed".to_owned(),
             State::Active => {
-                format!(
-                    "It is only a yardstick: a rule that keeps to {} for long enough is marked decaying, which means improving",
-                    part(decaying_at)
-                )
+                "It triggers nothing, and only sets how rare the mistake must become before the rule \
+                              is marked decaying (improving); see Next"
+                    .to_owned()
             }
-            State::Decaying => format!(
-                "At that rate it would be active again. To end, it must get below {}",
-                part(inactive_below)
-            ),
+            State::Decaying => {
+                format!("At that rate it would be active again, and below {} it can end", self.inactive_below)
+            }
         };
-        format!("{threshold}, {source}. {outlook}")
+        format!("{}. {effect}", self.limit())
     }
 
     /// The observations that make the recent rate.
@@ -152,11 +136,11 @@ impl Observer<'_> {
         // would take the quoted evidence from before the approval for the latest days.
         let is_past_its_start = observed == Observed::Days && record.state() == State::Decaying;
         let recent = rate(&observations[if is_past_its_start { after(activated) } else { 0 }..]);
-        let before = rate(&observations[..after(activated.or(Some(self.facts.now)))]).failures;
         let threshold = match observed {
             Observed::Outcomes => Rate::per_cent(settings.threshold),
             Observed::Days => {
-                Rate { failures: before.max(settings.least_failures.into()), of: settings.window.into() }
+                let failures = rate(&observations[..after(activated.or(Some(self.facts.now)))]).failures;
+                Rate { failures: failures.max(settings.least_failures.into()), of: settings.window.into() }
             }
         };
         let (unanswered, related) = match observations.get(observations.len() - recent.of) {
@@ -203,7 +187,6 @@ impl Observer<'_> {
         Assessment {
             id: record.id,
             which_days,
-            has_least_threshold: before < threshold.failures,
             observed,
             recent,
             threshold,

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{RULE, Sandbox, assert_has, assert_lacks};
+use crate::sandbox::{RULE, assert_has, assert_lacks};
 use crate::timeline::{DECLARED, GUARDRAIL, Timeline};
 
 const NONE: [u64; 0] = [];
@@ -357,15 +357,4 @@ fn advice_that_recurs_in_three_runs_or_on_three_days_is_debt() {
     time.git(&["add", "check"]);
     time.ok(&["edit", &id, "--check", "check"]);
     assert!(debt(&time).is_empty());
-}
-
-#[test]
-fn show_says_where_a_threshold_comes_from() {
-    let sandbox = Sandbox::new();
-    let (noted, added) = (sandbox.approved(RULE), sandbox.added("Pin the compiler", &[]));
-    assert_has(&sandbox.ok(&["show", &noted]), "10%, or 2 days in 20, since it was seen on 2 before");
-    assert_has(
-        &sandbox.ok(&["show", &added]),
-        "the least that the settings allow. It is only a yardstick: a rule that keeps to 70% of it (7%)",
-    );
 }

@@ -184,3 +184,15 @@ fn one_key_takes_the_wording_of_the_latest_note() {
     terminal.end();
     assert_has(&sandbox.read("AGENTS.md"), REWORDED);
 }
+
+#[test]
+fn a_proposal_that_an_answer_takes_away_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.note("2026-03-05", &format!("[RULE] {RULE}"));
+    sandbox.note("2026-03-08", &format!("[RULE] {REWORDED}"));
+    let mut terminal = Terminal::open(&sandbox);
+    terminal.answer("d");
+    let end = terminal.end();
+    assert_has(&end, "is no longer proposed.");
+    assert_lacks(&end, "also settled");
+}

@@ -52,7 +52,7 @@ pub fn closing(console: &mut Console<'_>, tally: &BTreeMap<&str, usize>, left: O
     let tally = if tally.is_empty() { "Nothing decided".to_owned() } else { tally.join(", ") };
     let rest = match left {
         None => "It was a dry run, so nothing was saved.".to_owned(),
-        Some(0) => "That was all.".to_owned(),
+        Some(0) => "That was all; `lessons` says what to do next.".to_owned(),
         Some(left) => format!("{} left for the next `{again}`.", count(left, "item")),
     };
     console.line("");

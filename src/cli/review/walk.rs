@@ -63,7 +63,14 @@ pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Conso
         walk.console.working("review");
         // Those seen once stay the same, or each answer would let another in.
         standpoint = Standpoint { seen_once: standpoint.seen_once, ..Standpoint::load(workspace)? };
-        let expected = all - walk.done.len();
+        let mut expected = all - walk.done.len();
+        if let Key::Request(id) = item.key()
+            && !walk.done.contains(&item.key())
+            && standpoint.first(|key| key == item.key())?.is_none()
+        {
+            walk.console.line(format!("With that, {id} is no longer proposed."));
+            expected -= 1;
+        }
         next = standpoint.first(|key| !walk.done.contains(&key))?;
         frame::explain_count(walk.console, expected, next.as_ref().map_or(0, |(_, left)| *left));
     }
@@ -210,9 +217,9 @@ impl Walk<'_, '_> {
                 linked.commits.iter().for_each(|applied| phrases::committed(self.console, applied));
                 self.console.warnings(&linked.warnings);
                 if matches!(item, Item::Question { .. }) || self.workspace.dry_run {
-                    return Ok(Turn::Done("answered"));
+                    return Ok(Turn::Done("compared"));
                 }
-                *self.tally.entry("answered").or_default() += 1;
+                *self.tally.entry("compared").or_default() += 1;
                 Ok(Turn::Again)
             }
             (Act::TakeOut, Item::Request { read, .. }) => {
