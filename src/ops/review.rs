@@ -89,13 +89,17 @@ impl Item {
         match self {
             Self::Request { waiting, .. } => Key::Request(waiting.id),
             Self::Finding { finding, .. } => finding_key(finding),
-            Self::Question { question, .. } => Key::Question(question.id, question.other.id),
+            Self::Question { question, .. } => question_key(question),
         }
     }
 }
 
 fn finding_key(finding: &Finding) -> Key {
     Key::Finding(finding.rule.id, Id::of_key(&finding.key))
+}
+
+fn question_key(question: &Question) -> Key {
+    Key::Question(question.id, question.other.id)
 }
 
 /// How many of the lessons that were seen only once a review offers.
@@ -164,15 +168,18 @@ impl<'a> Standpoint<'a> {
         self.requests(survey).iter().filter_map(|record| self.waiting(record)).collect()
     }
 
-    /// The first item that `wanted` accepts, and how many it accepts in all.
-    pub fn first(&self, wanted: impl Fn(Key) -> bool) -> Result<Option<(Item, usize)>> {
+    /// The first item that `wanted` accepts, and the keys of all that it accepts.
+    pub fn first(&self, wanted: impl Fn(Key) -> bool) -> Result<Option<(Item, Vec<Key>)>> {
         let survey = self.survey();
         let (mut requests, mut questions) = (self.requests(&survey), self.questions(&survey));
         requests.retain(|record| wanted(Key::Request(record.id)));
-        questions.retain(|question| wanted(Key::Question(question.id, question.other.id)));
+        questions.retain(|question| wanted(question_key(question)));
         let (mut findings, _) = self.findings(&self.lines(), &survey, &self.in_force(&survey)?);
         findings.retain(|finding| wanted(finding_key(finding)));
-        let left = requests.len() + findings.len() + questions.len();
+        let left: Vec<_> = (requests.iter().map(|record| Key::Request(record.id)))
+            .chain(findings.iter().map(finding_key))
+            .chain(questions.iter().map(question_key))
+            .collect();
         if let Some(record) = requests.into_iter().next() {
             let nearby = survey.nearby(record.id, &record.title);
             let sightings = survey.candidate(record.id).into_iter().flat_map(|it| &it.sightings);

@@ -59,6 +59,14 @@ fn queue_of_three() -> (Sandbox, [String; 3]) {
     (sandbox, ids)
 }
 
+/// A lesson that was noted on two days, the second time in other words.
+fn likely_repeat() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.note("2026-03-05", &format!("[RULE] {RULE}"));
+    sandbox.note("2026-03-08", &format!("[RULE] {REWORDED}"));
+    sandbox
+}
+
 #[test]
 fn each_key_decides_and_each_decision_is_a_commit() {
     let (sandbox, [_, pin, quote]) = queue_of_three();
@@ -174,9 +182,7 @@ fn what_was_skipped_is_left_for_the_next_review() {
 
 #[test]
 fn one_key_takes_the_wording_of_the_latest_note() {
-    let sandbox = Sandbox::new();
-    sandbox.note("2026-03-05", &format!("[RULE] {RULE}"));
-    sandbox.note("2026-03-08", &format!("[RULE] {REWORDED}"));
+    let sandbox = likely_repeat();
     let mut terminal = Terminal::open(&sandbox);
     let first = terminal.answer("n");
     ["To decide: 1 proposal.", "Approving confirms"].iter().for_each(|part| assert_has(&first, part));
@@ -187,9 +193,7 @@ fn one_key_takes_the_wording_of_the_latest_note() {
 
 #[test]
 fn a_proposal_that_an_answer_takes_away_is_named() {
-    let sandbox = Sandbox::new();
-    sandbox.note("2026-03-05", &format!("[RULE] {RULE}"));
-    sandbox.note("2026-03-08", &format!("[RULE] {REWORDED}"));
+    let sandbox = likely_repeat();
     let mut terminal = Terminal::open(&sandbox);
     terminal.answer("d");
     let end = terminal.end();

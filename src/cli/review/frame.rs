@@ -5,21 +5,20 @@ use std::collections::BTreeMap;
 
 use crate::cli::phrases::count;
 use crate::cli::{Console, Style};
-use crate::error::Result;
-use crate::ops::review::Standpoint;
+use crate::ops::review::Key;
 
-pub fn opening(console: &mut Console<'_>, standpoint: &Standpoint<'_>) -> Result<()> {
-    let survey = standpoint.survey();
-    let agenda = standpoint.agenda(&survey, &standpoint.in_force(&survey)?);
+pub fn opening(console: &mut Console<'_>, items: &[Key]) {
+    let number = |is_kind: fn(&&Key) -> bool| items.iter().filter(is_kind).count();
+    let requests = number(|key| matches!(key, Key::Request(_)));
     let kinds = [
-        (agenda.requests.len(), "proposal", ""),
-        (agenda.findings.len(), "finding", " about your rules"),
-        (agenda.questions.len(), "pair", " that may be one lesson"),
+        (requests, "proposal", ""),
+        (number(|key| matches!(key, Key::Finding(..))), "finding", " about your rules"),
+        (number(|key| matches!(key, Key::Question(..))), "pair", " that may be one lesson"),
     ];
     let present = kinds.into_iter().filter(|(number, ..)| *number > 0);
     let contents: Vec<_> = present.map(|(number, noun, rest)| count(number, noun) + rest).collect();
     console.paragraph(0, format!("To decide: {}.", contents.join(", ")));
-    if !agenda.requests.is_empty() {
+    if requests > 0 {
         console.paragraph(
             0,
             "A lesson becomes a rule in the words shown, so press e to reword one that cannot stand alone.",
@@ -33,7 +32,6 @@ pub fn opening(console: &mut Console<'_>, standpoint: &Standpoint<'_>) -> Result
             "Where two wordings are compared, {marked} are those that differ. The key ? explains every key."
         ),
     );
-    Ok(())
 }
 
 /// An answer can settle other items or bring new ones up, and the counter then jumps.

@@ -42,40 +42,42 @@ pub fn run(mut standpoint: Standpoint<'_>, by: Option<&str>, console: &mut Conso
     console.warnings(standpoint.snapshot.warnings());
     phrases::handwritten(console, standpoint.handwritten());
     let mut next = standpoint.first(|_| true)?;
-    if next.is_none() {
+    let Some((_, items)) = &next else {
         super::nothing_waits(console);
         return Ok(Exit::Done);
-    }
+    };
     // Better refused now than after the first answer has been thought through.
     workspace.operator(by)?;
-    frame::opening(console, &standpoint)?;
+    frame::opening(console, items);
     let (done, tally, amendment) = Default::default();
     let mut walk = Walk { workspace, by, console, done, tally, draft: None, amendment };
     while let Some((item, left)) = &next {
-        if walk.draft.replace(item.key()) != Some(item.key()) {
+        let key = item.key();
+        if walk.draft.replace(key) != Some(key) {
             walk.amendment = Amendment::default();
         }
-        walk.show(&standpoint, item, *left);
-        let all = walk.done.len() + left;
+        walk.show(&standpoint, item, left.len());
+        let all = walk.done.len() + left.len();
         if !walk.settle(item) {
             break;
         }
         walk.console.working("review");
         // Those seen once stay the same, or each answer would let another in.
         standpoint = Standpoint { seen_once: standpoint.seen_once, ..Standpoint::load(workspace)? };
+        next = standpoint.first(|key| !walk.done.contains(&key))?;
+        let left = next.as_ref().map_or(&[][..], |(_, left)| left);
         let mut expected = all - walk.done.len();
-        if let Key::Request(id) = item.key()
-            && !walk.done.contains(&item.key())
-            && standpoint.first(|key| key == item.key())?.is_none()
+        if let Key::Request(id) = key
+            && !walk.done.contains(&key)
+            && !left.contains(&key)
         {
             walk.console.line(format!("With that, {id} is no longer proposed."));
             expected -= 1;
         }
-        next = standpoint.first(|key| !walk.done.contains(&key))?;
-        frame::explain_count(walk.console, expected, next.as_ref().map_or(0, |(_, left)| *left));
+        frame::explain_count(walk.console, expected, left.len());
     }
     let again = if standpoint.seen_once.is_empty() { "lessons review" } else { "lessons review --once" };
-    let left = next.map_or(0, |(_, left)| left) + walk.tally.get(SKIPPED).unwrap_or(&0);
+    let left = next.map_or(0, |(_, left)| left.len()) + walk.tally.get(SKIPPED).unwrap_or(&0);
     frame::closing(walk.console, &walk.tally, (!workspace.dry_run).then_some(left), again);
     Ok(Exit::Done)
 }
