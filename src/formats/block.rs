@@ -11,6 +11,14 @@ use crate::lesson::{Id, escaping};
 use crate::text::document;
 use crate::text::document::{Document, PartKind, comment, lines_at};
 
+/// The words of the two comments around lines that we write in a rule file.
+pub type Markers = (&'static str, &'static str);
+pub const RULES: Markers = ("lessons:begin", "lessons:end");
+pub const HOW_TO: Markers = ("lessons:how-to", "/lessons:how-to");
+pub const IMPORTS: Markers = ("lessons:imports", "/lessons:imports");
+/// What stands between any of these is no person's writing.
+pub const ALL_MARKERS: [Markers; 3] = [RULES, HOW_TO, IMPORTS];
+
 /// The block of one rule file.
 pub struct Block {
     /// From just after the opening marker's line to the start of the closing marker's.
@@ -59,7 +67,7 @@ pub fn says(written: &str, title: &str) -> bool {
 
 /// The block of a rule file, if it has one.
 pub fn parse(document: &Document<'_>) -> Result<Option<Block>, Flaw> {
-    let Some(inside) = between_markers(document, "lessons:begin", "lessons:end")? else { return Ok(None) };
+    let Some(inside) = between_markers(document, RULES.0, RULES.1)? else { return Ok(None) };
     let text = &document.text[inside.clone()];
     super::conflict_in(text, document.line(inside.start))?;
     let lines = document::parts(text, inside.start).into_iter().map(|part| {

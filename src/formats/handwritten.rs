@@ -13,17 +13,10 @@ pub use generated::require_not_generated;
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 pub use sections::{Section, sections};
 
-use super::block::between_markers;
+use super::block::{ALL_MARKERS, between_markers};
 use super::item::item_text;
 use crate::lesson::{Id, MAX_LESSON_CHARS};
 use crate::text::{Document, lines_at, markdown, wording};
-
-/// The comments around the lines that we write ourselves.
-const OUR_MARKERS: [(&str, &str); 3] = [
-    ("lessons:begin", "lessons:end"),
-    ("lessons:how-to", "/lessons:how-to"),
-    ("lessons:imports", "/lessons:imports"),
-];
 
 /// The languages of a fence whose lines are commands. Most such fences name none.
 const SHELLS: [&str; 7] = ["", "bash", "sh", "shell", "console", "zsh", "powershell"];
@@ -101,7 +94,7 @@ pub fn passages(document: &Document<'_>) -> Vec<Passage> {
 
 /// What stands between each sound pair of our markers.
 fn our_blocks(document: &Document<'_>) -> Vec<Range<usize>> {
-    OUR_MARKERS.iter().filter_map(|(begin, end)| between_markers(document, begin, end).ok()?).collect()
+    ALL_MARKERS.iter().filter_map(|(begin, end)| between_markers(document, begin, end).ok()?).collect()
 }
 
 struct Reader<'a> {

@@ -6,8 +6,8 @@ use super::block::{self, between_markers};
 use super::{section, templates};
 use crate::error::Flaw;
 
-const BEGIN: &str = "lessons:how-to";
-const END: &str = "/lessons:how-to";
+const BEGIN: &str = block::HOW_TO.0;
+const END: &str = block::HOW_TO.1;
 
 /// A rule file with the teaching lines. One that has them, reworded or not, stays as it is.
 pub fn add(file: Option<&[u8]>, notes_dir: &str) -> Result<Vec<u8>, Flaw> {

@@ -4,8 +4,8 @@ use crate::error::Flaw;
 use crate::formats::block;
 use crate::text::Content;
 
-const BEGIN: &str = "lessons:imports";
-const END: &str = "/lessons:imports";
+const BEGIN: &str = block::IMPORTS.0;
+const END: &str = block::IMPORTS.1;
 
 /// The file with an import of each of `paths`, between our markers.
 pub fn add(file: Option<&[u8]>, paths: &[String]) -> Result<Content, Flaw> {
