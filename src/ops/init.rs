@@ -77,9 +77,8 @@ pub fn run(workspace: &Workspace) -> Result<Initialised> {
     let rules = workspace.disk.read(&rule_file)?.unwrap_or_default();
     let is_taught = !workspace.is_personal
         && teach::add(Some(&rules), &settings.notes.dir).is_ok_and(|after| after != rules);
-    let mut lesson_files: BTreeSet<_> =
-        workspace.note_files(&|_| false).load().sightings.into_iter().map(|seen| seen.path).collect();
-    lesson_files.retain(|path| decode(&rules).contains(&**path));
+    let lesson_files =
+        if is_taught { lesson_files_named(workspace, &decode(&rules)) } else { BTreeSet::new() };
     if !workspace.is_personal {
         plan.edit(&settings.routes.rule.file, Role::Setup, move |file| {
             teach::add(file, &settings.notes.dir).map(Some)
@@ -104,6 +103,14 @@ pub fn run(workspace: &Workspace) -> Result<Initialised> {
         taught_in: is_taught.then_some(rule_file),
         lesson_files,
     })
+}
+
+/// The files that hold lessons, and that the text of a rule file names.
+fn lesson_files_named(workspace: &Workspace, rules: &str) -> BTreeSet<Arc<str>> {
+    let mut paths: BTreeSet<_> =
+        workspace.note_files(&|_| false).load().sightings.into_iter().map(|seen| seen.path).collect();
+    paths.retain(|path| rules.contains(&**path));
+    paths
 }
 
 /// Whether the repository is a project that agents work on, and not the home of one that keeps notes.
