@@ -104,17 +104,17 @@ impl Group<'_> {
         }
     }
 
-    /// A person's own rule keeps its words. Where readers have a part in any other lesson, its best
+    /// A person's own rule keeps its words and its id. Where readers have a part in any other lesson, its best
     /// wording need not be its oldest.
     fn choose_wording(&mut self) {
         // First the writer's own words, then a sentence that a person corrected, then a reader's.
         let rank = |entry: &&Entry<'_>| {
             entry.finding.map(|it| (it.reach.is_none(), Id::of(&it.sentence) == it.lesson))
         };
-        match (self.record, self.standing, self.entries.iter().min_by_key(rank)) {
-            (None, Some(rule), _) => (self.id, self.text) = (Id::of(&rule.text), &rule.text),
-            (None, None, Some(entry)) => self.text = entry.text,
-            _ => {}
+        match (self.record, self.standing) {
+            (Some(_), _) => {}
+            (None, Some(rule)) => (self.id, self.text) = (Id::of(&rule.text), &rule.text),
+            (None, None) => self.text = self.entries.iter().min_by_key(rank).map_or(self.text, |it| it.text),
         }
     }
 }
@@ -179,12 +179,7 @@ impl<'a> Groups<'a> {
             wordings.extend(quoted.titles.iter().copied());
         }
         for (item, id) in standing {
-            let group = groups.open(id, &item.text, inputs);
-            if group.record.is_none() && group.standing.is_none() {
-                // The rule keeps its id, whichever other words were linked to it.
-                group.id = id;
-            }
-            group.standing.get_or_insert(item);
+            groups.open(id, &item.text, inputs).standing.get_or_insert(item);
             wordings.push((id, &item.text));
         }
         for group in &mut groups.list {

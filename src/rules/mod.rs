@@ -55,12 +55,20 @@ impl Written {
         self.record.unwrap_or(self.passage.id)
     }
 
+    fn sentences(&self) -> impl Iterator<Item = &str> {
+        self.passage.text.split(". ")
+    }
+
     pub fn place(&self) -> Place {
         Place { id: self.passage.id, copy: self.copy }
     }
 }
 
 impl File {
+    fn quotable(&self) -> impl Iterator<Item = &Written> + Clone {
+        self.written.iter().filter(|it| it.passage.form != Form::Command)
+    }
+
     /// When `agent` loads it, if ever.
     pub fn scope_for(&self, agent: Agent) -> Option<&Scope> {
         self.loaded.iter().find(|loaded| loaded.agent == agent).map(|loaded| &loaded.scope)
@@ -75,7 +83,7 @@ impl File {
 impl Rules {
     /// Every bullet, sentence and table row that may be quoted.
     pub fn written(&self) -> impl Iterator<Item = &Written> + Clone {
-        self.files.iter().flat_map(|file| &file.written).filter(|it| it.passage.form != Form::Command)
+        self.files.iter().flat_map(File::quotable)
     }
 
     pub fn file(&self, path: &str) -> Option<&File> {
@@ -85,8 +93,7 @@ impl Rules {
     /// A committed rule that every task loads, and that has `text` as one of its several sentences.
     pub fn line_with_sentence(&self, text: &str) -> Option<&Written> {
         let id = Id::of(text);
-        let has_it =
-            |it: &&Written| it.is_committed && it.passage.text.split(". ").any(|part| Id::of(part) == id);
+        let has_it = |it: &&Written| it.is_committed && it.sentences().any(|part| Id::of(part) == id);
         self.always_loaded()
             .filter(has_it)
             .min_by_key(|it| it.passage.text.len())
@@ -94,14 +101,14 @@ impl Rules {
     }
 
     fn always_loaded(&self) -> impl Iterator<Item = &Written> {
-        self.written().filter(|it| self.file(&it.path).is_some_and(File::is_always_loaded))
+        self.files.iter().filter(|file| file.is_always_loaded()).flat_map(File::quotable)
     }
 
     /// Another passage that every task loads, and that says `text` too, whole or in one of its sentences.
     pub fn line_like(&self, text: &str, matcher: &Matcher) -> Option<&Written> {
         let wanted = matcher.profile(text);
         let says_it = |it: &&Written| {
-            let mut parts = it.passage.text.split(". ").chain([&*it.passage.text]);
+            let mut parts = it.sentences().chain([&*it.passage.text]);
             it.passage.id != wanted.id()
                 && parts.any(|part| matcher.compare(&wanted, &matcher.profile(part)).is_repeat())
         };

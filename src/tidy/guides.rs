@@ -55,8 +55,7 @@ impl Movable {
 }
 
 /// The sections of `files` that could move, the longest first. One that holds a guarded rule stays,
-/// since a guard whose rule has left the rule files is offered for retirement. So does one that imports
-/// a rule file, which would no longer be loaded.
+/// since that rule must always hold. So does one that imports a rule file, which would no longer be loaded.
 pub fn movable(files: &[(&File, Vec<u8>)], lines: &[Line<'_>]) -> Vec<Movable> {
     let mut found = Vec::new();
     for (file, content) in files {

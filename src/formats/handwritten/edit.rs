@@ -87,6 +87,9 @@ fn removal(document: &Document<'_>, passage: &Passage) -> Result<(Range<usize>, 
     }
     let (text, words) = (&document.text, passage.words.clone());
     let mut lines = document.whole_lines(words.clone());
+    if passage.form == Form::Command {
+        return Ok((with_its_comment(text, lines), String::new()));
+    }
     if passage.form == Form::Sentence {
         let (before, after) = (&text[lines.start..words.start], &text[words.end..lines.end]);
         if !after.trim().is_empty() {
@@ -99,9 +102,6 @@ fn removal(document: &Document<'_>, passage: &Passage) -> Result<(Range<usize>, 
     // What stood between two blank lines takes one of them along.
     let above = text[..lines.start].strip_suffix('\n').and_then(|above| above.rsplit('\n').next());
     let below = text[lines.end..].split_inclusive('\n').next().filter(|line| line.trim().is_empty());
-    if passage.form == Form::Command {
-        return Ok((with_its_comment(text, lines), String::new()));
-    }
     if above.is_some_and(|line| line.trim().is_empty()) {
         lines.end += below.map_or(0, str::len);
     }

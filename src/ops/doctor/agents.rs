@@ -7,8 +7,7 @@ use crate::files::{Snapshot, Source};
 use crate::guard::Rule;
 use crate::install::agent::has_needless_claude_md;
 use crate::install::connection::{self, Connection, Vintage};
-use crate::lesson::Checkpoint;
-use crate::lesson::Event;
+use crate::lesson::{Checkpoint, Event};
 use crate::packet::Emitted;
 use crate::workspace::Workspace;
 
